@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace clbuf {
+
+/// The base of every exception that clbuf throws.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A call or its input was wrong. Nothing has changed.
+class ArgumentError : public Error {
+public:
+    using Error::Error;
+};
+
+/// OpenCL C did not compile. The message holds the compiler's diagnostics. Nothing has changed.
+class BuildError : public Error {
+public:
+    using Error::Error;
+};
+
+/// A request did not fit, even after idle memory was given back. Nothing has changed.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+/// An OpenCL call failed. That call's outputs are unspecified; every object can still be destroyed.
+class DriverError : public Error {
+public:
+    DriverError(const std::string& message, int code) : Error(message), code_(code) {}
+
+    /// The OpenCL error code, such as CL_OUT_OF_RESOURCES.
+    int code() const noexcept { return code_; }
+
+private:
+    int code_;
+};
+
+} // namespace clbuf

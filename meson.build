@@ -1,0 +1,22 @@
+project('clbuf', 'cpp',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=release', 'default_library=static'])
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wno-sign-conversion',
+  # Options are aggregates, and callers name only the fields that they change.
+  '-Wno-missing-field-initializers'), language: 'cpp')
+
+opencl = dependency('OpenCL', include_type: 'system')
+spdlog = dependency('spdlog', include_type: 'system')
+# spdlog's own flags cover fmt, which words the error messages.
+threads = dependency('threads')
+
+embed = find_program('tools/clbuf-embed')
+meson.override_find_program('clbuf-embed', embed)
+install_data('tools/clbuf-embed', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+
+subdir('src')
+subdir('tools')
+subdir('tests')

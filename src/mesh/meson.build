@@ -1,0 +1,19 @@
+mesh_sources = [custom_target('mesh_kernels',
+  output: 'mesh_kernels.cpp',
+  depfile: 'mesh_kernels.d',
+  command: [embed, kernel_folder, '@OUTPUT@', 'clbuf::mesh::kernels', '--only', 'mesh', '--depfile', '@DEPFILE@'])]
+
+foreach part : ['io', 'bvh', 'analysis']
+  subdir(part)
+endforeach
+
+eigen = dependency('eigen3', include_type: 'system').partial_dependency(compile_args: true, includes: true)
+
+# The core's private headers are out of reach: this library uses the public API alone.
+mesh_library = library('clbuf-mesh', mesh_sources,
+  dependencies: [clbuf_dep, spdlog, eigen, threads],
+  version: meson.project_version(),
+  install: true)
+mesh_dep = declare_dependency(link_with: mesh_library, dependencies: clbuf_dep)
+meson.override_dependency('clbuf-mesh', mesh_dep)
+pkgconfig.generate(mesh_library, requires: clbuf_library, description: 'Mesh queries and comparison on clbuf')

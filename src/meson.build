@@ -1,0 +1,26 @@
+pkgconfig = import('pkgconfig')
+public_headers = include_directories('../include')
+private_headers = include_directories('.')
+kernel_folder = meson.project_source_root() / 'cl'
+
+core_sources = []
+foreach layer : ['base', 'device', 'memory', 'context', 'buffer', 'kernel', 'algorithm']
+  subdir(layer)
+endforeach
+
+clbuf_library = library('clbuf', core_sources,
+  include_directories: [public_headers, private_headers],
+  dependencies: [opencl, spdlog, threads],
+  version: meson.project_version(),
+  install: true)
+clbuf_dep = declare_dependency(link_with: clbuf_library, include_directories: public_headers)
+meson.override_dependency('clbuf', clbuf_dep)
+pkgconfig.generate(clbuf_library, description: 'Typed, pooled OpenCL buffers and checked kernel launches')
+
+if get_option('mesh')
+  subdir('mesh')
+  install_subdir('../include/clbuf', install_dir: get_option('includedir'))
+else
+  install_subdir('../include/clbuf', install_dir: get_option('includedir'),
+    exclude_directories: ['mesh'], exclude_files: ['mesh.hpp'])
+endif

@@ -1,0 +1,29 @@
+doctest = dependency('doctest', include_type: 'system', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if not doctest.found()
+  subdir_done()
+endif
+
+# Tests spend their time in the libraries and the driver, so optimising them only slows the build.
+test_options = ['optimization=0']
+test_support = declare_dependency(
+  link_whole: static_library('test-support', 'support/main.cpp', 'support/files.cpp',
+    dependencies: [doctest, clbuf_dep], override_options: test_options),
+  include_directories: include_directories('.'),
+  compile_args: '-DCLBUF_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+  dependencies: [doctest, clbuf_dep, threads])
+
+# Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
+test_suites = {}
+subdir('algorithm')
+if get_option('mesh')
+  subdir('mesh/io')
+  subdir('mesh/bvh')
+  subdir('mesh/analysis')
+endif
+
+foreach name, suite : test_suites
+  test(name,
+    executable('test-' + name, suite['sources'],
+      dependencies: [test_support, suite.get('dependencies', [])], override_options: test_options),
+    env: suite.get('env', {}), depends: suite.get('depends', []), timeout: 900)
+endforeach

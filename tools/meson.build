@@ -1,0 +1,1 @@
+tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
