@@ -1,0 +1,71 @@
+#pragma once
+
+#include <clbuf/raw_buffer.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace clbuf {
+
+/// Local memory for `count` values, for a `local T*` parameter.
+template <DeviceValue T>
+struct Local {
+    std::size_t count = 0;
+};
+
+/// A view that a kernel reads in place at any alignment. Made by with_offset().
+struct WithOffset {
+    RawView view;
+};
+
+/// Binds to two parameters, `global T* base, ulong offset`: the view starts at `base + offset`. Nothing is copied.
+inline WithOffset with_offset(RawView view) {
+    return {std::move(view)};
+}
+
+/// One kernel argument, with its type known at run time. Like `std::string_view`, it refers to what it was made from.
+class Argument {
+public:
+    enum class Kind { memory, memory_with_offset, local, value };
+
+    Argument(Buffer& buffer) : kind_(Kind::memory), view_(&buffer.whole_) {}
+    Argument(const Buffer& buffer) : kind_(Kind::memory), is_const_(true), view_(&buffer.whole_) {}
+    Argument(const RawView& view) : kind_(Kind::memory), is_const_(view.is_const()), view_(&view) {}
+    Argument(const WithOffset& given)
+        : kind_(Kind::memory_with_offset), is_const_(given.view.is_const()), view_(&given.view) {}
+
+    template <class T>
+    Argument(const Local<T>& memory) : Argument(local(value_type_of<T>, memory.count)) {}
+
+    /// A number, a vector (`std::array`, `cl_float4`) or a struct.
+    template <DeviceValue T>
+    Argument(const T& given) : Argument(value(value_type_of<T>, &given)) {}
+
+    static Argument local(ValueType type, std::size_t count) { return {Kind::local, type, nullptr, count}; }
+    static Argument value(ValueType type, const void* data) { return {Kind::value, type, data, 1}; }
+
+    Kind kind() const noexcept { return kind_; }
+    /// The type of the value, or of each value in the memory.
+    const ValueType& type() const noexcept { return view_ != nullptr ? view_->type() : type_; }
+    /// The memory, or null for a value or local memory.
+    const RawView* view() const noexcept { return view_; }
+    /// Whether the memory must not be written.
+    bool is_const() const noexcept { return is_const_; }
+    /// A value's bytes.
+    const void* data() const noexcept { return data_; }
+    /// How many values local memory holds.
+    std::size_t count() const noexcept { return count_; }
+
+private:
+    Argument(Kind kind, ValueType type, const void* data, std::size_t count)
+        : kind_(kind), type_(type), data_(data), count_(count) {}
+
+    Kind kind_;
+    bool is_const_ = false;
+    const RawView* view_ = nullptr;
+    ValueType type_;
+    const void* data_ = nullptr;
+    std::size_t count_ = 0;
+};
+
+} // namespace clbuf

@@ -1,0 +1,11 @@
+#pragma once
+
+// The core library. The mesh library is <clbuf/mesh.hpp>.
+
+#include <clbuf/buffer.hpp>
+#include <clbuf/context.hpp>
+#include <clbuf/device.hpp>
+#include <clbuf/error.hpp>
+#include <clbuf/module.hpp>
+#include <clbuf/pinned.hpp>
+#include <clbuf/queue.hpp>

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <clbuf/device.hpp>
+#include <clbuf/log.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace clbuf {
+
+/// What a thread does while it waits for the device.
+enum class WaitPolicy {
+    block, ///< Leaves the wait to the driver.
+    yield, ///< Polls, and offers the core to other threads in between.
+    spin,  ///< Polls without a pause.
+};
+
+/// A context's settings. An option that is set beats its environment variable.
+struct ContextOptions {
+    /// Which device to use; by default CLBUF_DEVICE, or else the best.
+    DeviceChoice device;
+    /// The device numbers to choose from, in place of the process's allow-list.
+    std::optional<std::vector<std::size_t>> allowed_devices;
+    /// Devices that fall short of this are passed over.
+    Requirements require;
+    /// Called on each detected device before one is chosen. The library obeys the facts that it leaves.
+    std::function<void(Device&)> configure;
+
+    /// The most device memory to hold, in bytes; by default the device's global memory.
+    std::optional<std::size_t> memory_budget;
+    /// Catches kernels that write outside their arguments, and poisons uninitialized memory; by default CLBUF_GUARD.
+    std::optional<bool> guard;
+    /// When false, each buffer is a driver allocation of its exact size, for tools that check bounds.
+    bool pooling = true;
+
+    WaitPolicy wait = WaitPolicy::block;
+    /// Threads that carry large transfers through pinned memory; 0 for none. The default suits the host's cores.
+    std::optional<unsigned> transfer_threads;
+    /// When false, no thread is started for completion callbacks, and they run inside Context::finish().
+    bool callback_thread = true;
+
+    LogOptions log;
+};
+
+} // namespace clbuf

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <clbuf/argument.hpp>
+#include <clbuf/range.hpp>
+
+#include <array>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace clbuf {
+
+namespace detail {
+struct KernelState;
+} // namespace detail
+
+/// Where a parameter points. `none` is a parameter passed by value.
+enum class AddressSpace { none, global, constant, local };
+
+/// One parameter of a kernel.
+struct Parameter {
+    std::string name;
+    std::string type_name; ///< As declared, without qualifiers or `*`.
+    AddressSpace space = AddressSpace::none;
+    bool is_const = false; ///< Whether the kernel cannot write through it.
+    /// The value's or pointee's type. A typedef counts as a struct. The size is 0 for `void`, images and samplers.
+    ValueType type;
+
+    /// Such as "global const float* points".
+    std::string declaration() const;
+};
+
+/// A kernel's signature and its needs on this device.
+struct KernelInfo {
+    std::string name;
+    std::vector<Parameter> parameters;
+    std::size_t local_memory = 0;   ///< Bytes that it declares itself.
+    std::size_t private_memory = 0; ///< Bytes for each work-item.
+    std::size_t max_work_group_size = 0;
+    Range::Sizes required_group{}; ///< Its `reqd_work_group_size`, or all zero.
+
+    /// Such as "scale(global float* points, float factor)".
+    std::string signature() const;
+};
+
+/// One kernel of a Module. Copies share it, and any thread may launch it.
+class Kernel {
+public:
+    Kernel(const Kernel&) = default;
+    Kernel& operator=(const Kernel&) = default;
+
+    /// Checks the arguments against the signature, then launches on this thread's queue without waiting.
+    template <class... Arguments>
+    void operator()(const Range& range, Arguments&&... arguments) const {
+        launch(range, std::array<Argument, sizeof...(Arguments)>{Argument(arguments)...});
+    }
+
+    /// The same, for arguments that are chosen at run time.
+    void launch(const Range& range, std::span<const Argument> arguments) const;
+
+    const std::string& name() const noexcept;
+    KernelInfo info() const;
+
+private:
+    friend class Module;
+
+    explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
+
+    std::shared_ptr<detail::KernelState> state_;
+};
+
+} // namespace clbuf

@@ -1,0 +1,16 @@
+#pragma once
+
+// OpenCL's handle types, spelled as its own headers spell them, so that the host's OpenCL settings stay its own.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+using cl_device_id = struct _cl_device_id*;
+using cl_context = struct _cl_context*;
+using cl_command_queue = struct _cl_command_queue*;
+using cl_mem = struct _cl_mem*;
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace clbuf::detail {
+
+/// Lets the library's compiled code reach the state behind its public handles.
+struct Access;
+
+} // namespace clbuf::detail
