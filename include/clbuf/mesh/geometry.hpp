@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace clbuf::mesh {
+
+/// A position in a file's own units and precision.
+using Point = std::array<double, 3>;
+
+/// Three vertex indices, anticlockwise when seen from outside.
+using Triangle = std::array<std::uint32_t, 3>;
+
+/// A triangle mesh on the host. Without triangles it is a point cloud.
+struct Mesh {
+    std::vector<Point> vertices;
+    std::vector<Triangle> triangles;
+};
+
+/// An axis-aligned box.
+struct Bounds {
+    Point min{};
+    Point max{};
+
+    Point centre() const;
+    double diagonal() const;
+};
+
+/// Throws `ArgumentError` for an index out of range or a coordinate that is not finite.
+void validate(const Mesh& mesh);
+
+/// The vertices that a triangle uses, in ascending order; every vertex of a point cloud.
+std::vector<std::uint32_t> used_vertices(const Mesh& mesh);
+
+/// The box around the used vertices.
+Bounds bounds(const Mesh& mesh);
+
+/// The sum of the triangles' areas.
+double area(const Mesh& mesh);
+
+/// `points - origin` as floats. Subtracting in double precision first keeps the detail of far-away meshes.
+std::vector<std::array<float, 3>> recentred(std::span<const Point> points, const Point& origin);
+
+} // namespace clbuf::mesh

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clbuf/mesh/geometry.hpp>
+
+#include <filesystem>
+#include <string_view>
+
+namespace clbuf::mesh {
+
+/// Reads an OBJ, PLY, STL or OFF file, as its extension says. Vertices keep the file's order, polygons become
+/// triangles, and an STL's repeated corners become one vertex.
+/// A missing or broken file throws `ArgumentError`, which names the file and the line or offset.
+Mesh read_mesh(const std::filesystem::path& path);
+
+/// The same for a file held in memory. `name` gives the extension and stands in error messages.
+Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& name);
+
+} // namespace clbuf::mesh

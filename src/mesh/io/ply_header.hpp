@@ -1,0 +1,49 @@
+#pragma once
+
+#include "scanner.hpp"
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace clbuf::mesh::detail {
+
+enum class PlyEncoding { ascii, little_endian, big_endian };
+
+enum class PlyType { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64 };
+
+constexpr std::size_t size_of(PlyType type) {
+    constexpr std::array<std::size_t, 10> sizes{1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    return sizes[static_cast<std::size_t>(type)];
+}
+
+/// What a property means to a mesh. The coordinates' values are their axes.
+enum class PlyRole { x, y, z, polygon, strips, none };
+
+struct PlyProperty {
+    PlyType type = PlyType::int8;
+    /// The type of a list's length.
+    std::optional<PlyType> length_type;
+    PlyRole role = PlyRole::none;
+};
+
+struct PlyElement {
+    std::string_view name;
+    std::size_t count = 0;
+    std::vector<PlyProperty> properties;
+
+    bool is_vertex() const { return is_keyword(name, "vertex"); }
+    bool is_face() const { return is_keyword(name, "face"); }
+    bool is_strips() const { return is_keyword(name, "tristrips"); }
+};
+
+struct PlyHeader {
+    PlyEncoding encoding = PlyEncoding::ascii;
+    std::vector<PlyElement> elements;
+    std::size_t vertex_count = 0;
+};
+
+/// Reads and checks the header, and leaves `text` just after the word end_header.
+PlyHeader read_ply_header(Scanner& text);
+
+} // namespace clbuf::mesh::detail

@@ -1,0 +1,189 @@
+#include <clbuf/mesh/topology.hpp>
+
+#include "index_table.hpp"
+#include "point_math.hpp"
+
+#include <clbuf/error.hpp>
+
+#include <fmt/core.h>
+
+#include <numeric>
+#include <utility>
+
+namespace clbuf::mesh {
+
+namespace {
+
+using detail::IndexTable;
+
+/// A side, filed under the lower of its two vertices.
+struct FiledSide {
+    std::uint32_t higher_vertex;
+    std::uint32_t side;
+};
+
+bool is_collapsed(const Triangle& t) {
+    return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
+}
+
+/// Calls `visit(side, lower_vertex, higher_vertex)` for the sides of the triangles that are, or are not, collapsed.
+template <class Visit>
+void for_each_side(const std::vector<Triangle>& triangles, bool collapsed, Visit visit) {
+    for (std::uint32_t t = 0; t < triangles.size(); ++t) {
+        if (const Triangle corners = triangles[t]; is_collapsed(corners) == collapsed) {
+            const auto visit_side = [&](std::uint32_t k, std::uint32_t a, std::uint32_t b) {
+                const std::uint32_t lower = std::min(a, b);
+                visit(3 * t + k, lower, a ^ b ^ lower);
+            };
+            visit_side(0, corners[0], corners[1]);
+            visit_side(1, corners[1], corners[2]);
+            visit_side(2, corners[2], corners[0]);
+        }
+    }
+}
+
+/// Fills in the rest of a topology from its triangles, in linear time.
+void link_sides(Topology& result, std::size_t vertex_count) {
+    std::vector<std::uint32_t> starts(vertex_count + 1, 0);
+    for_each_side(result.triangles, false, [&](auto, std::uint32_t lower, auto) { ++starts[lower]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<FiledSide> sides(starts.back());
+    for_each_side(result.triangles, false, [&](std::uint32_t side, std::uint32_t lower, std::uint32_t higher) {
+        sides[--starts[lower]] = {higher, side};
+    });
+
+    result.across.assign(3 * result.triangles.size(), Topology::open);
+    result.on_boundary.assign(vertex_count, 0);
+    result.boundary_edges = 0;
+    // The sides on one edge form a ring. For the vertex in hand, `entry` holds a side of each neighbour's ring.
+    std::vector<std::uint32_t> entry(vertex_count, Topology::open);
+    for (std::size_t lower = 0; lower < vertex_count; ++lower) {
+        const auto filed = std::span(sides).subspan(starts[lower], starts[lower + 1] - starts[lower]);
+        for (const auto [higher, side] : filed) {
+            const std::uint32_t other = std::exchange(entry[higher], side);
+            result.across[side] = side;
+            std::swap(result.across[side], result.across[other == Topology::open ? side : other]);
+        }
+        for (const auto [higher, side] : filed) {
+            entry[higher] = Topology::open;
+            if (result.across[side] == side) {
+                result.across[side] = Topology::open;
+                result.on_boundary[lower] = result.on_boundary[higher] = 1;
+                ++result.boundary_edges;
+            }
+        }
+    }
+
+    // A collapsed triangle closes no edge, but a point on it needs a way to the real triangles there.
+    bool is_sorted = false;
+    const auto by_vertex = [](FiledSide a, FiledSide b) { return a.higher_vertex < b.higher_vertex; };
+    for_each_side(result.triangles, true, [&](std::uint32_t side, std::uint32_t lower, std::uint32_t higher) {
+        for (std::size_t vertex = 0; !is_sorted && vertex < vertex_count; ++vertex) {
+            std::sort(sides.begin() + starts[vertex], sides.begin() + starts[vertex + 1], by_vertex);
+        }
+        is_sorted = true;
+        const auto [first, last] = std::equal_range(sides.begin() + starts[lower], sides.begin() + starts[lower + 1],
+                                                    FiledSide{higher, side}, by_vertex);
+        result.across[side] = first != last ? first->side : Topology::open;
+    });
+}
+
+double default_weld_tolerance(const Mesh& mesh, const Bounds& box) {
+    constexpr std::size_t samples = 255;
+    std::vector<double> edges;
+    for (std::size_t t = 0; t < mesh.triangles.size(); t += mesh.triangles.size() / samples + 1) {
+        const Triangle& corners = mesh.triangles[t];
+        edges.push_back(detail::length(detail::minus(mesh.vertices[corners[0]], mesh.vertices[corners[1]])));
+    }
+    const auto median = edges.begin() + std::ssize(edges) / 2;
+    std::nth_element(edges.begin(), median, edges.end());
+    return std::min(1e-6 * box.diagonal(), 1e-3 * *median);
+}
+
+/// For each vertex, the first of its group. Only vertices on the boundary join groups.
+std::vector<std::uint32_t> weld_groups(const Mesh& mesh, const Topology& unwelded, std::optional<double> wanted) {
+    std::vector<std::uint32_t> first_of(mesh.vertices.size());
+    std::iota(first_of.begin(), first_of.end(), 0);
+    const Bounds box = bounds(mesh);
+    const double tolerance = wanted ? *wanted : default_weld_tolerance(mesh, box);
+    // Cells much wider than the tolerance: most searches stay within one, and none holds many groups.
+    const double cell_size = std::max(8 * tolerance, 1e-15 * box.diagonal());
+    const auto cell_of = [&](const Point& p, double shift) {
+        IndexTable::Key cell{};
+        for (std::size_t axis = 0; axis < 3 && std::isnormal(cell_size) && std::isfinite(box.diagonal()); ++axis) {
+            cell[axis] = static_cast<std::uint64_t>((p[axis] - box.min[axis] + shift) / cell_size + 1.5);
+        }
+        return cell;
+    };
+
+    IndexTable table(unwelded.boundary_edges);
+    std::vector<std::uint32_t> firsts;
+    for (std::uint32_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+        if (unwelded.on_boundary[vertex] == 0) {
+            continue;
+        }
+        const Point& p = mesh.vertices[vertex];
+        const auto is_near = [&](std::uint32_t group) {
+            return detail::length(detail::minus(mesh.vertices[firsts[group]], p)) <= tolerance;
+        };
+        const auto low = cell_of(p, -tolerance);
+        const auto high = cell_of(p, tolerance);
+        std::uint32_t group = IndexTable::none;
+        for (auto x = low[0]; x <= high[0]; ++x) {
+            for (auto y = low[1]; y <= high[1]; ++y) {
+                for (auto z = low[2]; z <= high[2]; ++z) {
+                    group = std::min(group, table.find({x, y, z}, is_near));
+                }
+            }
+        }
+        if (group == IndexTable::none) {
+            table.add(cell_of(p, 0));
+            firsts.push_back(vertex);
+        } else {
+            first_of[vertex] = firsts[group];
+        }
+    }
+    return first_of;
+}
+
+/// True if any index changed.
+bool renumber(std::vector<Triangle>& triangles, const std::vector<std::uint32_t>& new_index) {
+    bool changed = false;
+    for (Triangle& triangle : triangles) {
+        for (std::uint32_t& vertex : triangle) {
+            changed |= new_index[vertex] != vertex;
+            vertex = new_index[vertex];
+        }
+    }
+    return changed;
+}
+
+} // namespace
+
+Topology topology(const Mesh& mesh, std::optional<double> tolerance) {
+    validate(mesh);
+    if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
+        throw ArgumentError(fmt::format("the weld tolerance {} must be finite and not negative", *tolerance));
+    }
+    Topology result{.triangles = mesh.triangles};
+    link_sides(result, mesh.vertices.size());
+    if (result.boundary_edges > 0 && renumber(result.triangles, weld_groups(mesh, result, tolerance))) {
+        link_sides(result, mesh.vertices.size());
+    }
+    return result;
+}
+
+Mesh welded(Mesh mesh, std::optional<double> tolerance) {
+    mesh.triangles = topology(mesh, tolerance).triangles;
+    std::vector<std::uint32_t> new_index(mesh.vertices.size());
+    std::uint32_t count = 0;
+    for (const std::uint32_t vertex : used_vertices(mesh)) {
+        mesh.vertices[count] = mesh.vertices[vertex];
+        new_index[vertex] = count++;
+    }
+    mesh.vertices.resize(count);
+    renumber(mesh.triangles, new_index);
+    return mesh;
+}
+
+} // namespace clbuf::mesh
