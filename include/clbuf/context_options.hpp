@@ -44,4 +44,7 @@ struct ContextOptions {
     LogOptions log;
 };
 
+/// The configured device that a context with these options would take. Throws, with each device's fault, if none suits.
+Device select_device(const ContextOptions& options = {});
+
 } // namespace clbuf

@@ -41,6 +41,7 @@ struct Device {
     Version opencl_version; ///< What the runtime supports on this device.
     std::size_t compute_units = 0;
     std::size_t local_memory = 0;
+    std::size_t constant_memory = 0; ///< The largest `constant` argument.
     std::size_t global_memory = 0;
     std::size_t max_allocation = 0;
     std::size_t max_work_group_size = 0;

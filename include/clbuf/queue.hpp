@@ -7,7 +7,7 @@
 namespace clbuf {
 
 namespace detail {
-struct QueueUse;
+struct QueueState;
 } // namespace detail
 
 /// An in-order stream of commands. Commands on different queues overlap, unless they touch the same buffer and one
@@ -35,9 +35,9 @@ private:
     friend detail::Access;
     friend class QueueScope;
 
-    explicit Queue(std::shared_ptr<detail::QueueUse> use) : use_(std::move(use)) {}
+    explicit Queue(std::shared_ptr<detail::QueueState> state) : state_(std::move(state)) {}
 
-    std::shared_ptr<detail::QueueUse> use_;
+    std::shared_ptr<detail::QueueState> state_;
 };
 
 /// While it lives, this thread's calls on the queue's context go to that queue. Scopes nest.

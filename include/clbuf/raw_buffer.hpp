@@ -87,6 +87,8 @@ private:
     friend class Argument;
     friend detail::Access;
 
+    void write_from(std::size_t position, HostInput source);
+
     RawView whole_;
 };
 

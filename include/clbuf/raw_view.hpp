@@ -94,6 +94,9 @@ private:
     friend Buffer;
     friend detail::Access;
 
+    RawView(std::shared_ptr<detail::Storage> storage, ValueType type, std::size_t element_size, std::size_t count)
+        : storage_(std::move(storage)), count_(count), element_size_(element_size), type_(type) {}
+
     std::shared_ptr<detail::Storage> storage_;
     std::size_t offset_bytes_ = 0;
     std::size_t count_ = 0;

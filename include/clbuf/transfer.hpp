@@ -28,6 +28,7 @@ public:
     void wait() const;
 
     /// Has `callback` called once after the end, on the context's callback thread. It may call into the library.
+    /// For an empty transfer it is called at once.
     void on_complete(Callback callback) const;
 
 private:

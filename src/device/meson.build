@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('allow_list.cpp', 'callbacks.cpp', 'discovery.cpp', 'events.cpp', 'lane.cpp', 'lanes.cpp', 'selection.cpp')

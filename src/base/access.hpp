@@ -1,0 +1,36 @@
+#pragma once
+
+#include <clbuf/native.hpp>
+
+#include <utility>
+
+namespace clbuf::detail {
+
+struct Access {
+    template <class Handle>
+    static auto& state(Handle& handle) noexcept {
+        return handle.state_;
+    }
+
+    template <class View>
+    static auto& storage(View& view) noexcept {
+        return view.storage_;
+    }
+
+    template <class View>
+    static std::size_t offset_bytes(const View& view) noexcept {
+        return view.offset_bytes_;
+    }
+
+    template <class Scope>
+    static auto& outer(Scope& scope) noexcept {
+        return scope.outer_;
+    }
+
+    template <class Handle, class... Parts>
+    static Handle make(Parts&&... parts) {
+        return Handle(std::forward<Parts>(parts)...);
+    }
+};
+
+} // namespace clbuf::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <clbuf/value_type.hpp>
+
+#include <array>
+#include <string_view>
+
+namespace clbuf::detail {
+
+struct ScalarFacts {
+    Scalar scalar;
+    std::string_view name; ///< In OpenCL C.
+    std::size_t size;
+};
+
+/// In the order of Scalar.
+inline constexpr std::array<ScalarFacts, 11> scalar_facts{{
+    {Scalar::none, "struct", 0},
+    {Scalar::int8, "char", 1},
+    {Scalar::uint8, "uchar", 1},
+    {Scalar::int16, "short", 2},
+    {Scalar::uint16, "ushort", 2},
+    {Scalar::int32, "int", 4},
+    {Scalar::uint32, "uint", 4},
+    {Scalar::int64, "long", 8},
+    {Scalar::uint64, "ulong", 8},
+    {Scalar::float32, "float", 4},
+    {Scalar::float64, "double", 8},
+}};
+
+inline const ScalarFacts& facts_of(Scalar scalar) {
+    return scalar_facts.at(static_cast<std::size_t>(scalar));
+}
+
+} // namespace clbuf::detail

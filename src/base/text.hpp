@@ -1,0 +1,47 @@
+#pragma once
+
+#include <clbuf/error.hpp>
+
+#include <spdlog/fmt/fmt.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clbuf::detail {
+
+/// Throws an `Exception` with a formatted message.
+template <class Exception = ArgumentError, class... Values>
+[[noreturn, gnu::cold]] void fail(fmt::format_string<Values...> format, Values&&... values) {
+    throw Exception(fmt::format(format, std::forward<Values>(values)...));
+}
+
+/// The items, with `separator` between them. GCC 12 warns falsely about `fmt::join`.
+template <class Items>
+std::string joined(const Items& items, std::string_view separator) {
+    std::string text;
+    for (const auto& item : items) {
+        text += fmt::format("{}{}", &item == std::data(items) ? "" : separator, item);
+    }
+    return text;
+}
+
+/// Such as "512 bytes" or "1.5 MiB".
+std::string byte_size(std::size_t bytes);
+
+std::string_view trimmed(std::string_view text);
+
+/// ASCII only, so that the locale has no say.
+std::string lower_case(std::string_view text);
+
+/// The value of text that is a decimal number and nothing else.
+std::optional<std::size_t> parse_number(std::string_view text);
+
+/// An environment variable, trimmed; nothing when it is unset or blank.
+std::optional<std::string> environment(const char* name);
+
+/// An environment variable that is 1, true, on or yes, or their opposite.
+std::optional<bool> environment_flag(const char* name);
+
+} // namespace clbuf::detail

@@ -1,0 +1,63 @@
+#include "device/lanes.hpp"
+
+#include "base/text.hpp"
+
+namespace clbuf::detail {
+
+cl::CommandQueue make_queue(const cl::Context& context, cl_device_id device, bool profiling) {
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue queue(clCreateCommandQueue(context(), device, profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+    check(status, "clCreateCommandQueue");
+    return queue;
+}
+
+cl::CommandQueue retain_host_queue(cl_command_queue queue, cl_context context) {
+    cl::CommandQueue retained(queue, true);
+    if (query<cl_context>(retained, CL_QUEUE_CONTEXT) != context) {
+        fail("the cl_command_queue belongs to another cl_context");
+    }
+    if ((query<cl_command_queue_properties>(retained, CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) !=
+        0) {
+        fail("the cl_command_queue is out-of-order; clbuf needs an in-order queue");
+    }
+    return retained;
+}
+
+Lanes::Lanes(cl::CommandQueue first) : first_(&lanes_.emplace_back(std::move(first), 0)) {
+    first_->users = 1;
+}
+
+Lane& Lanes::spare() {
+    for (Lane& lane : lanes_) {
+        if (lane.users == 0) {
+            // One with work still on it would make its new user wait.
+            lane.checkpoint();
+            if (lane.has_ended(lane.last().ticket)) {
+                return lane;
+            }
+        }
+    }
+    const cl::CommandQueue& model = first_->queue();
+    const bool profiling =
+        (query<cl_command_queue_properties>(model, CL_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE) != 0;
+    const cl::Context context(query<cl_context>(model, CL_QUEUE_CONTEXT), true);
+    return lanes_.emplace_back(make_queue(context, query<cl_device_id>(model, CL_QUEUE_DEVICE), profiling),
+                               lanes_.size());
+}
+
+void Lanes::add_user(Lane& lane) {
+    if (lane.users == 0) {
+        // Commands that ran alone have no events. Close them off, so that waiting for them waits for nothing later.
+        first_->checkpoint();
+        ++in_use_;
+    }
+    ++lane.users;
+}
+
+void Lanes::remove_user(Lane& lane) noexcept {
+    if (--lane.users == 0) {
+        --in_use_;
+    }
+}
+
+} // namespace clbuf::detail

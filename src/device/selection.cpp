@@ -1,0 +1,149 @@
+#include "device/selection.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+namespace clbuf::detail {
+namespace {
+
+/// A choice as text, and where it came from.
+struct Wish {
+    std::string text;
+    std::string_view origin;
+};
+
+Wish wish_of(const DeviceChoice& choice) {
+    constexpr std::string_view option = "the device choice";
+    if (const auto* device = std::get_if<Device>(&choice)) {
+        return {std::to_string(device->number), option};
+    }
+    if (const auto* type = std::get_if<DeviceType>(&choice)) {
+        return {std::string(to_string(*type)), option};
+    }
+    if (const auto* text = std::get_if<std::string>(&choice); text != nullptr && !trimmed(*text).empty()) {
+        return {std::string(trimmed(*text)), option};
+    }
+    return {environment("CLBUF_DEVICE").value_or("best"), "CLBUF_DEVICE"};
+}
+
+bool matches(const Device& device, std::string_view wish) {
+    const std::string word = lower_case(wish);
+    if (word == "cpu" || word == "gpu" || word == "accelerator") {
+        return word == to_string(device.type);
+    }
+    // Three digits or more are part of a name, as in "4090".
+    if (const auto number = parse_number(word); number && word.size() < 3) {
+        return *number == device.number;
+    }
+    return word == "best" ||
+           lower_case(device.name + '\n' + device.vendor + '\n' + device.platform).find(word) != std::string::npos;
+}
+
+/// What the device lacks, or nothing.
+std::string shortfall(const Device& device, const Requirements& required) {
+    std::vector<std::string> lacks;
+    if (const Version needed = required.opencl_version; device.opencl_version < needed) {
+        lacks.push_back(fmt::format("OpenCL {}.{} (it has {}.{})", needed.major, needed.minor,
+                                    device.opencl_version.major, device.opencl_version.minor));
+    }
+    for (const std::string& extension : required.extensions) {
+        if (!device.has_extension(extension)) {
+            lacks.push_back("the extension " + extension);
+        }
+    }
+    if (device.global_memory < required.memory) {
+        lacks.push_back(
+            fmt::format("{} of memory (it has {})", byte_size(required.memory), byte_size(device.global_memory)));
+    }
+    return lacks.empty() ? "" : fmt::format("lacks {}", joined(lacks, " and "));
+}
+
+Device configured(Device device, const ContextOptions& options) {
+    if (!options.configure) {
+        return device;
+    }
+    const Device detected = device;
+    options.configure(device);
+    device.number = detected.number;
+    device.native = detected.native;
+    if (!std::has_single_bit(device.base_alignment) || device.base_alignment < detected.base_alignment) {
+        fail("the configurator set the base alignment of {} to {}; it must be a power of two, {} or more", device.name,
+             device.base_alignment, detected.base_alignment);
+    }
+    if (device.compute_units == 0 || device.max_work_group_size == 0 ||
+        std::ranges::min(device.max_work_item_sizes) == 0) {
+        fail("the configurator left {} with no compute units or no work-items", device.name);
+    }
+    return device;
+}
+
+} // namespace
+
+Device accept_device(Device device, const ContextOptions& options) {
+    device = configured(std::move(device), options);
+    if (const std::string reason = shortfall(device, options.require); !reason.empty()) {
+        fail("{} {}", device.description(), reason);
+    }
+    return device;
+}
+
+} // namespace clbuf::detail
+
+namespace clbuf {
+
+using namespace detail;
+
+Device select_device(const ContextOptions& options) {
+    if (device_count() == 0) {
+        fail<Error>("no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to run on the CPU "
+                    "(Debian and Ubuntu: apt install pocl-opencl-icd)");
+    }
+    std::vector<std::size_t> allowed;
+    if (options.allowed_devices) {
+        allowed = *options.allowed_devices;
+    } else {
+        std::ranges::transform(allowed_devices(), std::back_inserter(allowed), &Device::number);
+    }
+
+    const Wish wish = wish_of(options.device);
+    std::optional<Device> best;
+    std::string reasons;
+    for (const Device& detected : devices()) {
+        const Device device = configured(detected, options);
+        std::string reason = shortfall(device, options.require);
+        if (!matches(device, wish.text)) {
+            reason = fmt::format("does not match {} '{}'", wish.origin, wish.text);
+        } else if (std::ranges::count(allowed, device.number) == 0) {
+            reason = "is not on the allow-list (CLBUF_ALLOWED_DEVICES)";
+        }
+        if (reason.empty() && (!best || is_better(device, *best))) {
+            best = device;
+        }
+        reasons += fmt::format("\n  {}: {} {}", device.number, device.description(), reason);
+    }
+    if (!best) {
+        fail("no OpenCL device is suitable:{}", reasons);
+    }
+    return *best;
+}
+
+bool is_better(const Device& first, const Device& second) {
+    return std::tie(first.type, first.shares_host_memory, second.compute_units, second.global_memory) <
+           std::tie(second.type, second.shares_host_memory, first.compute_units, first.global_memory);
+}
+
+std::optional<Device> find_device(const std::function<bool(const Device&)>& predicate, DeviceFilter type) {
+    const std::vector<Device> allowed = allowed_devices(type);
+    const auto found = std::ranges::find_if(allowed, predicate);
+    return found == allowed.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<Device> best_device(const std::function<bool(const Device&, const Device&)>& better, DeviceFilter type) {
+    const std::vector<Device> allowed = allowed_devices(type);
+    return allowed.empty() ? std::nullopt : std::optional(*std::ranges::min_element(allowed, better));
+}
+
+} // namespace clbuf
