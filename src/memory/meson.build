@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('crew.cpp', 'pinned_pool.cpp', 'pool.cpp', 'slab.cpp', 'slab_sources.cpp', 'stager.cpp')

@@ -1,0 +1,95 @@
+#include "memory/slab_sources.hpp"
+
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+
+#include <sys/mman.h>
+
+namespace clbuf::detail {
+namespace {
+
+void check_allocation(cl_int status, std::string_view call) {
+    if (is_out_of_memory(status) || status == CL_INVALID_BUFFER_SIZE || status == CL_MAP_FAILURE) {
+        fail<OutOfMemory>("{} failed: {}", call, error_name(status));
+    }
+    check(status, call);
+}
+
+cl::Buffer allocate(const cl::Context& context, cl_mem_flags flags, std::size_t size) {
+    cl_int status = CL_SUCCESS;
+    cl::Buffer root(context, flags, size, nullptr, &status);
+    check_allocation(status, "clCreateBuffer");
+    return root;
+}
+
+/// A whole slab, mapped through a sub-buffer.
+class SlabMapping {
+public:
+    SlabMapping(Slab& slab, cl::CommandQueue queue) : queue_(std::move(queue)) {
+        std::size_t created = 0;
+        mapped_ = slab.sub_buffer(0, slab.size(), created);
+        cl_int status = CL_SUCCESS;
+        host_ = queue_.enqueueMapBuffer(mapped_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, slab.size(), nullptr,
+                                        nullptr, &status);
+        check_allocation(status, "clEnqueueMapBuffer");
+    }
+    SlabMapping(const SlabMapping&) = delete;
+    SlabMapping& operator=(const SlabMapping&) = delete;
+
+    ~SlabMapping() {
+        queue_.enqueueUnmapMemObject(mapped_, host_);
+        queue_.finish();
+    }
+
+    void* host() const noexcept { return host_; }
+
+private:
+    cl::CommandQueue queue_;
+    cl::Buffer mapped_;
+    void* host_ = nullptr;
+};
+
+class PinnedSlab final : public Slab {
+public:
+    PinnedSlab(cl::Buffer root, std::size_t size, const cl::CommandQueue& queue)
+        : Slab(std::move(root), size), mapping_(*this, queue) {
+        host = static_cast<std::byte*>(mapping_.host());
+    }
+
+private:
+    SlabMapping mapping_;
+};
+
+/// With small pages, a CPU device spends much of its time on page faults and address translation.
+void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = 2 * mib;
+    if (std::align(huge_page, huge_page, memory, size) != nullptr) {
+        madvise(memory, size - size % huge_page, MADV_HUGEPAGE);
+    }
+#endif
+}
+
+} // namespace
+
+std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
+                                       std::size_t size) {
+    auto slab = std::make_unique<Slab>(allocate(context, CL_MEM_READ_WRITE, size), size);
+    if (device.type == DeviceType::cpu && device.shares_host_memory) {
+        ask_for_huge_pages(SlabMapping(*slab, queue).host(), size);
+    } else {
+        const std::byte zero{};
+        std::size_t created = 0;
+        check_allocation(queue.enqueueWriteBuffer(slab->sub_buffer(0, size, created), CL_TRUE, 0, 1, &zero),
+                         "clEnqueueWriteBuffer");
+        check_allocation(queue.finish(), "clFinish");
+    }
+    return slab;
+}
+
+std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::CommandQueue& queue, std::size_t size) {
+    return std::make_unique<PinnedSlab>(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size), size,
+                                        queue);
+}
+
+} // namespace clbuf::detail

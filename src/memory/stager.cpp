@@ -1,0 +1,172 @@
+#include "memory/stager.hpp"
+
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+#include "device/events.hpp"
+
+#include <atomic>
+#include <cstring>
+#include <system_error>
+
+namespace clbuf::detail {
+namespace {
+
+std::size_t tune(const char* name, std::size_t fallback) {
+    const auto v = environment(name);
+    return v ? *parse_number(*v) : fallback;
+}
+const std::size_t smallest_staged = tune("T_MIN", 2048) * kib;
+const std::size_t smallest_chunk = tune("T_SMALL", 256) * kib;
+const std::size_t largest_chunk = tune("T_LARGE", 1024) * kib;
+const std::size_t ring_size = tune("T_RING", 32) * mib;
+
+unsigned default_threads() {
+    // Fewer than four copy no faster than the driver does.
+    const unsigned cores = std::thread::hardware_concurrency();
+    return cores < 6 ? 0 : std::min(cores - 2, 10U);
+}
+
+/// Moves a transfer through a ring of pinned chunks. Each chunk passes two stages, the host's copy and the device's,
+/// and its place in the ring is reused after both. Any thread may copy; only the leader calls the driver.
+class Relay {
+public:
+    Relay(const HostCopy& copy, std::byte* ring)
+        : copy_(copy), ring_(ring),
+          chunk_size_(std::clamp(std::bit_floor(copy.size / 32), smallest_chunk, largest_chunk)),
+          chunk_count_(divide_up(copy.size, chunk_size_)), places_(ring_size / chunk_size_), copied_(chunk_count_) {}
+
+    void copy_chunks() noexcept {
+        for (std::size_t chunk = next_to_copy_++; chunk < chunk_count_; chunk = next_to_copy_++) {
+            while (!may_copy(chunk)) {
+                if (status_ != CL_SUCCESS) {
+                    return;
+                }
+                std::this_thread::yield();
+            }
+            std::byte* const host = copy_.host + chunk * chunk_size_;
+            std::memcpy(uploading() ? place(chunk) : host, uploading() ? host : place(chunk), length(chunk, 1));
+            copied_[chunk] = true;
+        }
+    }
+
+    void drive_device() noexcept {
+        while (moved_ < chunk_count_ && status_ == CL_SUCCESS) {
+            if (!send_next() && !collect_oldest()) {
+                std::this_thread::yield();
+            }
+        }
+        for (const Sent& sent : in_flight_) {
+            await(sent.event, WaitPolicy::block);
+        }
+        // The crew may not have woken yet, and must not be dismissed before the last chunk is out of the ring.
+        copy_chunks();
+    }
+
+    cl_int status() const noexcept { return status_; }
+
+private:
+    struct Sent {
+        cl::Event event;
+        std::size_t end;
+    };
+
+    bool uploading() const noexcept { return copy_.direction == HostCopy::Direction::upload; }
+    std::byte* place(std::size_t chunk) const noexcept { return ring_ + chunk % places_ * chunk_size_; }
+    std::size_t length(std::size_t chunk, std::size_t chunks) const noexcept {
+        return std::min(chunks * chunk_size_, copy_.size - chunk * chunk_size_);
+    }
+
+    bool may_copy(std::size_t chunk) const noexcept { return chunk < moved_ + (uploading() ? places_ : 0); }
+    bool may_send(std::size_t chunk) const noexcept {
+        return chunk < chunk_count_ &&
+               (uploading() ? copied_[chunk].load() : chunk < places_ || copied_[chunk - places_]);
+    }
+
+    /// Sends neighbouring chunks together, since each command has a fixed cost.
+    bool send_next() {
+        static const std::size_t most_in_flight = tune("T_FLIGHT", 3);
+        static const std::size_t longest_run = tune("T_RUN", 4);
+        if (in_flight_.size() >= most_in_flight || !may_send(sent_)) {
+            return false;
+        }
+        std::size_t end = sent_ + 1;
+        while (end - sent_ < longest_run && end % places_ != 0 && may_send(end)) {
+            ++end;
+        }
+        cl::Event event;
+        status_ = copy_.enqueue(sent_ * chunk_size_, length(sent_, end - sent_), place(sent_), CL_FALSE, &event());
+        if (status_ == CL_SUCCESS) {
+            in_flight_.push_back({std::move(event), end});
+            sent_ = end;
+            status_ = clFlush(copy_.queue);
+        }
+        return true;
+    }
+
+    bool collect_oldest() noexcept {
+        const cl_int status = in_flight_.empty() ? CL_QUEUED : status_of(in_flight_.front().event);
+        if (status > CL_COMPLETE) {
+            return false;
+        }
+        status_ = status;
+        moved_ = in_flight_.front().end;
+        in_flight_.pop_front();
+        return true;
+    }
+
+    const HostCopy& copy_;
+    std::byte* ring_;
+    std::size_t chunk_size_;
+    std::size_t chunk_count_;
+    std::size_t places_;
+
+    std::vector<std::atomic<bool>> copied_;
+    std::atomic<std::size_t> next_to_copy_{0};
+    std::atomic<std::size_t> moved_{0}; ///< Chunks that the device is done with.
+    std::atomic<cl_int> status_{CL_SUCCESS};
+    std::size_t sent_ = 0;
+    std::deque<Sent> in_flight_;
+};
+
+} // namespace
+
+cl_int HostCopy::enqueue(std::size_t start, std::size_t bytes, std::byte* place, cl_bool blocking,
+                         cl_event* event) const noexcept {
+    return direction == Direction::upload
+               ? clEnqueueWriteBuffer(queue, memory, blocking, offset + start, bytes, place, 0, nullptr, event)
+               : clEnqueueReadBuffer(queue, memory, blocking, offset + start, bytes, place, 0, nullptr, event);
+}
+
+Stager::Stager(std::shared_ptr<PinnedPool> pinned, const Device& device, const ContextOptions& options)
+    : pinned_(std::move(pinned)),
+      threads_(device.shares_host_memory ? 0 : options.transfer_threads.value_or(default_threads())),
+      wait_(options.wait) {}
+
+bool Stager::suits(const void* host, std::size_t size) const {
+    return size >= smallest_staged && threads_ > 0 && !pinned_->contains(host, size);
+}
+
+std::optional<cl_int> Stager::run(const HostCopy& copy) {
+    // The crew polls, so it starts only when the queue is free. Nor does it make another thread's transfer wait.
+    drain(copy.queue, wait_);
+    const std::unique_lock lock(crew_mutex_, std::try_to_lock);
+    if (!lock) {
+        return std::nullopt;
+    }
+    std::shared_ptr<std::byte> ring;
+    try {
+        ring = pinned_->take(std::min(std::bit_ceil(copy.size), ring_size));
+        if (!crew_) {
+            crew_.emplace(threads_);
+        }
+    } catch (const OutOfMemory&) {
+        return std::nullopt;
+    } catch (const std::system_error&) {
+        return std::nullopt;
+    }
+    Relay relay(copy, ring.get());
+    crew_->run([&] { relay.drive_device(); }, [&] { relay.copy_chunks(); });
+    return relay.status();
+}
+
+} // namespace clbuf::detail
