@@ -1,0 +1,30 @@
+#pragma once
+
+#include "buffer/checks.hpp"
+
+namespace clbuf::detail {
+
+enum class Growth { exact, geometric };
+
+/// What a resize does with the contents.
+enum class Contents {
+    keep_and_zero, ///< New bytes are zero.
+    keep,          ///< The caller is about to write the new bytes.
+    overwritten,   ///< The caller is about to write all bytes.
+    unspecified,
+};
+
+/// The size of `count` elements. Throws on overflow.
+std::size_t bytes_for(const Storage& storage, std::size_t count);
+
+/// Moves the storage to a block of `capacity` bytes or, to grow geometrically, more. The first `kept` bytes come along.
+void reallocate(Submitter& commands, Storage& storage, std::size_t capacity, Growth growth, std::size_t kept);
+
+void resize_storage(Submitter& commands, Storage& storage, std::size_t size, Contents contents);
+
+std::shared_ptr<Storage> allocate_storage(const Context& context, const ValueType& type, std::size_t count,
+                                          const BufferOptions& options, Contents contents);
+std::shared_ptr<Storage> adopt_storage(const Context& context, cl_mem memory, const ValueType& type,
+                                       const BufferOptions& options);
+
+} // namespace clbuf::detail

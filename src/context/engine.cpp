@@ -1,0 +1,104 @@
+#include "context/engine.hpp"
+
+#include "context/storage.hpp"
+#include "device/events.hpp"
+#include "memory/slab_sources.hpp"
+
+namespace clbuf::detail {
+
+Engine::Engine(Device chosen, cl::Context handle, cl::CommandQueue first_queue, const ContextOptions& options)
+    : device(std::move(chosen)), log(options.log), wait(options.wait),
+      guard(options.guard ? *options.guard : environment_flag("CLBUF_GUARD").value_or(false)),
+      budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)),
+      callbacks(log, options.callback_thread), context(std::move(handle)),
+      service_queue(make_queue(context, device.native, false)), lanes(std::move(first_queue)),
+      pinned(make_driver_object<PinnedPool>(context, service_queue, device)),
+      stager(std::in_place, pinned, device, options), claim_(std::in_place, device),
+      drain_at_exit_([this] { log.absorb("at exit", [this] { finish(); }); }) {
+    const auto make_slab = [this](std::size_t size) {
+        log(LogLevel::debug, "allocating {} from the driver", byte_size(size));
+        return make_device_slab(context, service_queue, device, size);
+    };
+    const auto drain_all = [this] {
+        for (Lane& lane : lanes) {
+            drain(lane.native(), wait);
+            lane.note_ended(lane.last().ticket);
+        }
+    };
+    pool.emplace(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling}, make_slab,
+                 drain_all);
+    log(LogLevel::debug, "using device {}: {}; {}, driver {}", device.number, device.description(), device.platform,
+        device.driver_version);
+}
+
+Engine::~Engine() {
+    release();
+}
+
+std::unique_lock<std::mutex> Engine::enter() {
+    std::unique_lock lock(mutex);
+    if (released) [[unlikely]] {
+        fail("the context has been released");
+    }
+    return lock;
+}
+
+void Engine::drain_lane(Lane& lane, std::unique_lock<std::mutex>& lock) {
+    const std::uint64_t last = lane.last().ticket;
+    cl_command_queue queue = lane.native();
+    lock.unlock();
+    drain(queue, wait);
+    lock.lock();
+    lane.note_ended(last);
+    drop_ended_holds();
+}
+
+void Engine::finish() {
+    std::unique_lock lock(mutex);
+    for (std::size_t index = 0; !released && index < lanes.size(); ++index) {
+        drain_lane(lanes[index], lock);
+    }
+    lock.unlock();
+    callbacks.catch_up();
+}
+
+void Engine::release() noexcept {
+    log.absorb("while releasing the context", [this] { finish(); });
+    const std::lock_guard lock(mutex);
+    if (std::exchange(released, true)) {
+        return;
+    }
+    for (Lane& lane : lanes) {
+        // Callbacks may have added work, and a failed finish may have left some.
+        clFinish(lane.native());
+        lane.close();
+    }
+    while (newest_buffer != nullptr) {
+        newest_buffer->free_memory();
+    }
+    holds_.clear();
+    stager.reset();
+    pinned.reset();
+    pool.reset();
+    service_queue = cl::CommandQueue();
+    context = cl::Context();
+    claim_.reset();
+}
+
+void Engine::hold(cl::Event event, std::shared_ptr<std::byte> memory) {
+    holds_.emplace_back(std::move(event), std::move(memory));
+}
+
+void Engine::drop_ended_holds() noexcept {
+    // Commands end roughly in order, so stop after a few that have not: a long backlog then costs nothing.
+    constexpr std::size_t patience = 4;
+    for (std::size_t index = 0; index < std::min(holds_.size(), patience);) {
+        if (has_ended(holds_[index].first)) {
+            holds_.erase(holds_.begin() + static_cast<std::ptrdiff_t>(index));
+        } else {
+            ++index;
+        }
+    }
+}
+
+} // namespace clbuf::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/access.hpp"
+#include "context/engine.hpp"
+
+#include <clbuf/queue.hpp>
+
+#include <map>
+#include <typeindex>
+
+namespace clbuf::detail {
+
+/// What a Context and its buffers share.
+struct ContextState {
+    struct Cached {
+        std::mutex making;
+        std::shared_ptr<void> object;
+    };
+
+    std::shared_ptr<Engine> engine;
+    std::mutex cache_mutex;
+    std::map<std::type_index, Cached> cache;
+};
+
+inline Engine& engine_of(const Context& context) noexcept {
+    return *Access::state(context)->engine;
+}
+
+/// What the copies of a Queue share. It counts as one user of its lane.
+struct QueueState {
+    /// Needs the engine's lock.
+    QueueState(std::shared_ptr<Engine> owner, Lane& used);
+    QueueState(const QueueState&) = delete;
+    QueueState& operator=(const QueueState&) = delete;
+    ~QueueState();
+
+    std::shared_ptr<Engine> engine;
+    Lane& lane;
+};
+
+/// The lane of this thread's innermost QueueScope on that engine, or else the first.
+Lane& current_lane(Engine& engine) noexcept;
+
+} // namespace clbuf::detail

@@ -1,0 +1,97 @@
+#include "context/submitter.hpp"
+
+#include "context/storage.hpp"
+
+namespace clbuf::detail {
+namespace {
+
+std::string largest_holders(const Engine& engine) {
+    constexpr std::size_t most_named = 5;
+    std::string text;
+    const std::vector<BufferInfo> buffers = engine.report().buffers;
+    for (const BufferInfo& buffer : std::span(buffers).first(std::min(buffers.size(), most_named))) {
+        if (buffer.capacity_bytes > 0) {
+            text += fmt::format("{} {} ({})", text.empty() ? ". Largest holders:" : ",", buffer_title(buffer.name),
+                                byte_size(buffer.capacity_bytes));
+        }
+    }
+    return text;
+}
+
+/// Lets go of a lock until the end of the scope.
+class Unlocked {
+public:
+    explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+    ~Unlocked() { lock_.lock(); }
+
+private:
+    std::unique_lock<std::mutex>& lock_;
+};
+
+} // namespace
+
+Lease Submitter::allocate(std::size_t size, std::string_view name) {
+    try {
+        return engine_.pool->take(size, engine_.lanes.several() ? &lane_ : nullptr);
+    } catch (const OutOfMemory& error) {
+        fail<OutOfMemory>("cannot allocate {} ({} bytes) for {}: {}{}", byte_size(size), size, buffer_title(name),
+                          error.what(), largest_holders(engine_));
+    }
+}
+
+void Submitter::complete(const Label& label, Touch touch, const std::function<cl_int(cl_bool, cl_event*)>& enqueue) {
+    order({&touch, 1});
+    const std::uint64_t before = lane_.last().ticket;
+    cl_command_queue native = queue();
+    {
+        const Unlocked unlocked(lock_);
+        const bool blocking = engine_.wait == WaitPolicy::block;
+        cl::Event event;
+        verify(enqueue(blocking ? CL_TRUE : CL_FALSE, blocking ? nullptr : &event()), label);
+        if (event() != nullptr) {
+            const cl_int flushed = clFlush(native);
+            verify(await(event, flushed == CL_SUCCESS ? engine_.wait : WaitPolicy::block), label);
+        }
+    }
+    if (label.kind == Label::Kind::upload) {
+        // A blocking write promises only that the host's memory has been read.
+        record({&touch, 1});
+    } else {
+        lane_.note_ended(before);
+    }
+}
+
+void Submitter::record(std::span<const Touch> touches, cl::Event event) {
+    const bool has_event = event() != nullptr;
+    const Stamp stamp = has_event ? lane_.issue(std::move(event)) : lane_.issue();
+    for (const Touch& touch : touches) {
+        Usage& usage = touch.block->usage;
+        if (touch.writes) {
+            usage.written.reset(stamp);
+            usage.used.reset(stamp);
+        } else {
+            usage.used.add(stamp);
+        }
+    }
+    if (has_event) {
+        check(clFlush(queue()), "clFlush");
+    } else if (engine_.lanes.several()) {
+        lane_.checkpoint();
+    }
+    for (const Touch& touch : touches) {
+        if (Lane* const exposed_on = touch.block->usage.exposed_on) [[unlikely]] {
+            exposed_on->order_after(stamp);
+        }
+    }
+}
+
+void Submitter::throw_failure(cl_int status, const Label& label) {
+    constexpr std::array actions{"the launch", "an upload", "a download", "a copy", "a fill", "a mapping"};
+    throw_driver_error(status, actions.at(static_cast<std::size_t>(label.kind)),
+                       label.kind == Label::Kind::kernel ? fmt::format("kernel '{}'", label.name)
+                                                         : buffer_title(label.name));
+}
+
+} // namespace clbuf::detail
