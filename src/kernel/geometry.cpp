@@ -1,0 +1,71 @@
+#include "kernel/geometry.hpp"
+
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace clbuf::detail {
+namespace {
+
+/// It does not depend on the range's size, because some drivers compile anew for each group size.
+Range::Sizes default_group(unsigned dimensions, const KernelInfo& kernel, const Device& device) {
+    constexpr std::array<Range::Sizes, 3> usual{{{256, 1, 1}, {32, 8, 1}, {16, 4, 4}}};
+    Range::Sizes group = usual.at(dimensions - 1);
+    std::size_t room = std::bit_floor(kernel.max_work_group_size);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        group[axis] = std::min({group[axis], room, std::bit_floor(device.max_work_item_sizes[axis])});
+        room /= group[axis];
+    }
+    return group;
+}
+
+void check_group(const Range::Sizes& group, const Range& range, const KernelInfo& kernel, const Device& device) {
+    if (kernel.required_group[0] != 0 && group != kernel.required_group) {
+        fail("kernel '{}' requires work-groups of {}, not {}", kernel.name, joined(kernel.required_group, " x "),
+             joined(group, " x "));
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (group[axis] > (axis < range.dimensions() ? device.max_work_item_sizes[axis] : 1)) {
+            fail("kernel '{}': work-groups of {} do not suit a {}-dimensional range on a device whose limits are {}",
+                 kernel.name, joined(group, " x "), range.dimensions(), joined(device.max_work_item_sizes, " x "));
+        }
+    }
+    if (group[0] * group[1] * group[2] > kernel.max_work_group_size) {
+        fail("kernel '{}' allows {} work-items in a group on this device, not {}", kernel.name,
+             kernel.max_work_group_size, group[0] * group[1] * group[2]);
+    }
+}
+
+} // namespace
+
+Geometry resolve(const Range& range, const KernelInfo& kernel, const Device& device) {
+    Geometry geometry{range.size(), range.group()[0] != 0 ? range.group() : kernel.required_group};
+    if (geometry.group[0] == 0 && range.rounds_up()) {
+        geometry.group = default_group(range.dimensions(), kernel, device);
+    }
+    if (geometry.group[0] != 0) {
+        check_group(geometry.group, range, kernel, device);
+    }
+    for (std::size_t axis = 0; axis < range.dimensions() && !range.empty(); ++axis) {
+        std::size_t& size = geometry.global[axis];
+        const std::size_t group = geometry.group[axis];
+        // Sizes this large come from a subtraction that wrapped around.
+        if (!fits(range.offset()[axis], size, std::numeric_limits<std::ptrdiff_t>::max())) {
+            fail("kernel '{}': {} work-items from offset {} are too many", kernel.name, size, range.offset()[axis]);
+        }
+        if (const std::size_t excess = group > 1 ? size % group : 0; excess != 0) {
+            if (!range.rounds_up()) {
+                fail("kernel '{}': {} work-items are not whole groups of {}; use rounded_up() if the kernel checks its "
+                     "bounds",
+                     kernel.name, size, group);
+            }
+            size += group - excess;
+        }
+    }
+    return geometry;
+}
+
+} // namespace clbuf::detail

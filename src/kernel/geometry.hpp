@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clbuf/device.hpp>
+#include <clbuf/kernel.hpp>
+
+namespace clbuf::detail {
+
+/// A range in the driver's terms.
+struct Geometry {
+    Range::Sizes global;
+    /// All zero when the driver is to choose.
+    Range::Sizes group;
+};
+
+/// Settles the group size and the rounding. Throws if the kernel or the device cannot run them.
+Geometry resolve(const Range& range, const KernelInfo& kernel, const Device& device);
+
+} // namespace clbuf::detail

@@ -1,0 +1,239 @@
+#include "buffer/checks.hpp"
+#include "kernel/geometry.hpp"
+#include "kernel/matching.hpp"
+#include "kernel/state.hpp"
+
+#include <memory_resource>
+
+namespace clbuf::detail {
+namespace {
+
+/// A view that has passed its parameter's checks.
+struct BoundView {
+    cl_uint index;
+    const RawView* view;
+    Place place;
+    bool writes;
+    /// Whether the kernel takes the block's start and an offset.
+    bool in_place;
+    /// The aligned copy that the kernel sees, if it needs one. Equal views share it, and the first owns it.
+    Block* scratch = nullptr;
+    Lease lease;
+};
+
+/// One launch, from its checks to its commands. Nothing is enqueued before all checks and allocations have passed.
+class Launch {
+public:
+    Launch(Submitter& commands, Entry& entry) : commands_(commands), handle_(entry.handle()), kernel_(entry.info) {}
+
+    void bind(std::span<const Argument> arguments) {
+        const std::size_t given =
+            arguments.size() + std::ranges::count(arguments, Argument::Kind::memory_with_offset, &Argument::kind);
+        if (given != kernel_.parameters.size()) {
+            fail("kernel {} takes {} arguments, but {} were given", kernel_.signature(), kernel_.parameters.size(),
+                 given);
+        }
+        views_.reserve(arguments.size());
+        std::size_t local_memory = kernel_.local_memory;
+        cl_uint index = 0;
+        for (const Argument& argument : arguments) {
+            check_kind(kernel_.parameters[index], argument.kind());
+            if (argument.kind() == Argument::Kind::value) {
+                bind_value(index, argument.type(), argument.data());
+            } else if (argument.kind() == Argument::Kind::local) {
+                bind_local(index, argument, local_memory);
+            } else {
+                bind_view(index, argument);
+            }
+            index += argument.kind() == Argument::Kind::memory_with_offset ? 2 : 1;
+        }
+    }
+
+    void run(const Range& range, const Geometry& geometry) {
+        allocate_scratch();
+        std::pmr::vector<Touch> touches(&arena_);
+        touches.reserve(views_.size());
+        for (const BoundView& bound : views_) {
+            cl_mem memory = handle_for(bound);
+            set(bound.index, sizeof(cl_mem), &memory);
+            if (memory != nullptr) {
+                touches.push_back({bound.scratch != nullptr ? bound.scratch : bound.place.block, bound.writes});
+            }
+        }
+        for (const BoundView& bound : views_) {
+            if (bound.lease) {
+                stage({bound.scratch}, bound.place, *bound.view);
+            }
+        }
+        commands_.submit({Label::Kind::kernel, kernel_.name}, touches, [&](cl_event* event) {
+            return clEnqueueNDRangeKernel(commands_.queue(), handle_, range.dimensions(), range.offset().data(),
+                                          geometry.global.data(),
+                                          geometry.group[0] != 0 ? geometry.group.data() : nullptr, 0, nullptr, event);
+        });
+        for (const BoundView& bound : views_) {
+            if (bound.scratch != nullptr && bound.writes) {
+                stage(bound.place, {bound.scratch}, *bound.view);
+            }
+        }
+    }
+
+private:
+    void set(cl_uint index, std::size_t size, const void* value) const {
+        if (const cl_int status = clSetKernelArg(handle_, index, size, value); status != CL_SUCCESS) [[unlikely]] {
+            throw_driver_error(
+                status, "clSetKernelArg",
+                fmt::format("parameter '{}' of kernel '{}'", kernel_.parameters[index].name, kernel_.name));
+        }
+    }
+
+    void check_kind(const Parameter& parameter, Argument::Kind kind) const {
+        // Both are in the order of their enumerations.
+        constexpr std::array<std::string_view, 4> wanted{"a value", "a buffer or view", "a buffer or view",
+                                                         "Local memory"};
+        constexpr std::array spaces{AddressSpace::global, AddressSpace::global, AddressSpace::local,
+                                    AddressSpace::none};
+        const AddressSpace given = spaces[static_cast<std::size_t>(kind)];
+        if (given != (parameter.space == AddressSpace::constant ? AddressSpace::global : parameter.space))
+            [[unlikely]] {
+            refuse(kernel_, parameter,
+                   fmt::format("it takes {}, but was given {}", wanted[static_cast<std::size_t>(parameter.space)],
+                               wanted[static_cast<std::size_t>(given)]));
+        }
+    }
+
+    void bind_value(cl_uint index, const ValueType& type, const void* data) const {
+        const Parameter& parameter = kernel_.parameters[index];
+        ConvertedValue converted;
+        set(index, parameter.type.size, match_value(kernel_, parameter, type, data, converted));
+    }
+
+    void bind_local(cl_uint index, const Argument& argument, std::size_t& total) const {
+        const Parameter& parameter = kernel_.parameters[index];
+        match_pointee(kernel_, parameter, argument.type(), 1);
+        // OpenCL refuses a size of 0.
+        const auto size = product(std::max<std::size_t>(argument.count(), 1), argument.type().size);
+        if (const std::size_t limit = commands_.engine().device.local_memory; !size || !fits(total, *size, limit)) {
+            refuse(
+                kernel_, parameter,
+                fmt::format(
+                    "{} values of {} bytes, after {} bytes already taken, exceed the device's {} bytes of local memory",
+                    argument.count(), argument.type().size, total, limit));
+        }
+        total += *size;
+        set(index, *size, nullptr);
+    }
+
+    void bind_view(cl_uint index, const Argument& argument) {
+        const Parameter& parameter = kernel_.parameters[index];
+        const RawView& view = *argument.view();
+        BoundView bound{index, &view, checked_place(parameter, argument), !parameter.is_const,
+                        argument.kind() == Argument::Kind::memory_with_offset};
+        match_pointee(kernel_, parameter, view.type(), view.element_size());
+        for (const BoundView& other : views_) {
+            if (other.place.block == bound.place.block && (bound.writes || other.writes) &&
+                view.overlaps(*other.view) && !view.same_memory(*other.view)) {
+                refuse(kernel_, parameter,
+                       fmt::format("its view of {} overlaps the one given for '{}', and one of them is writable",
+                                   storage_of(view).title(), kernel_.parameters[other.index].name));
+            }
+        }
+        views_.push_back(std::move(bound));
+        if (views_.back().in_place) {
+            check_kind(kernel_.parameters[index + 1], Argument::Kind::value);
+            const std::size_t step = parameter.type.size != 0 ? parameter.type.size : 1;
+            if (Access::offset_bytes(view) % step != 0) {
+                refuse(kernel_, parameter,
+                       fmt::format("the view starts at byte {}, which is not a multiple of {}",
+                                   Access::offset_bytes(view), step));
+            }
+            const std::uint64_t offset = Access::offset_bytes(view) / step;
+            bind_value(index + 1, value_type_of<std::uint64_t>, &offset);
+        }
+    }
+
+    Place checked_place(const Parameter& parameter, const Argument& argument) const {
+        const RawView& view = *argument.view();
+        try {
+            const Storage& storage = storage_of(view);
+            if (&storage.engine != &commands_.engine()) {
+                fail("{} belongs to another context", storage.title());
+            }
+            if (argument.is_const() && !parameter.is_const) {
+                fail("{} is const here, but the kernel may write it", storage.title());
+            }
+            if (const std::size_t limit = storage.engine.device.constant_memory;
+                parameter.space == AddressSpace::constant && view.size_bytes() > limit) {
+                fail("{} bytes of {} exceed the device's {} bytes of constant memory", view.size_bytes(),
+                     storage.title(), limit);
+            }
+            require_no_loans(storage, "launch on");
+            require_fit(view);
+            return {storage.block, Access::offset_bytes(view)};
+        } catch (const ArgumentError& error) {
+            refuse(kernel_, parameter, error.what());
+        }
+    }
+
+    void allocate_scratch() {
+        for (BoundView& bound : views_) {
+            if (bound.in_place || bound.place.offset == 0 || bound.scratch != nullptr || bound.view->empty() ||
+                bound.view->is_aligned()) {
+                continue;
+            }
+            bound.lease = commands_.allocate(bound.view->size_bytes(), "scratch for an unaligned view");
+            for (BoundView& same : views_) {
+                if (same.view->same_memory(*bound.view)) {
+                    same.scratch = bound.lease.get();
+                }
+            }
+        }
+        for (const BoundView& bound : views_) {
+            if (bound.in_place && bound.scratch != nullptr) {
+                const std::uint64_t offset = 0;
+                bind_value(bound.index + 1, value_type_of<std::uint64_t>, &offset);
+            }
+        }
+    }
+
+    cl_mem handle_for(const BoundView& bound) const {
+        if (bound.view->empty()) {
+            return nullptr;
+        }
+        const Place place = bound.scratch != nullptr ? Place{bound.scratch} : bound.place;
+        // A whole block's handle outlives changes of size, but may be too large for constant memory.
+        if (kernel_.parameters[bound.index].space == AddressSpace::constant && !bound.in_place) {
+            return commands_.sub_buffer(place, bound.view->size_bytes())();
+        }
+        return bound.in_place || place.offset == 0 ? commands_.handle(*place.block)
+                                                   : commands_.sub_buffer(place, bound.view->size_bytes())();
+    }
+
+    void stage(Place to, Place from, const RawView& view) const {
+        commands_.copy(to, from, view.size_bytes(), view.name());
+        commands_.engine().bytes_staged += view.size_bytes();
+    }
+
+    Submitter& commands_;
+    cl_kernel handle_;
+    const KernelInfo& kernel_;
+    std::array<std::byte, 2048> stack_; // NOLINT: raw storage for the arena
+    std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size()};
+    std::pmr::vector<BoundView> views_{&arena_};
+};
+
+} // namespace
+} // namespace clbuf::detail
+
+namespace clbuf {
+
+void Kernel::launch(const Range& range, std::span<const Argument> arguments) const {
+    detail::Submitter commands(*state_->module->engine);
+    const detail::Geometry geometry = detail::resolve(range, state_->entry->info, commands.engine().device);
+    detail::Launch launch(commands, *state_->entry);
+    launch.bind(arguments);
+    if (!range.empty()) {
+        launch.run(range, geometry);
+    }
+}
+
+} // namespace clbuf

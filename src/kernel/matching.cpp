@@ -1,0 +1,111 @@
+#include "kernel/matching.hpp"
+
+#include "base/text.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace clbuf::detail {
+namespace {
+
+/// Calls `visit` with a zero of the scalar's C++ type.
+template <class Visit>
+void with_scalar(Scalar scalar, const Visit& visit) {
+    const auto try_each = [&]<class... Types>(Types... zeros) {
+        static_cast<void>(((value_type_of<Types>.scalar == scalar && (visit(zeros), true)) || ...));
+    };
+    try_each(std::uint32_t{}, std::int32_t{}, std::uint64_t{}, std::int64_t{}, float{}, double{}, std::uint16_t{},
+             std::int16_t{}, std::uint8_t{}, std::int8_t{});
+}
+
+template <class To, class From>
+void convert_number(const KernelInfo& kernel, const Parameter& parameter, const void* data, ConvertedValue& converted) {
+    From given{};
+    std::memcpy(&given, data, sizeof given);
+    bool in_range = false;
+    if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
+        in_range = std::in_range<To>(given);
+    } else if constexpr (std::is_floating_point_v<From> && std::is_floating_point_v<To>) {
+        in_range = !std::isfinite(given) || std::abs(given) <= std::numeric_limits<To>::max();
+    }
+    if (!in_range) {
+        refuse(kernel, parameter, fmt::format("{} does not fit in a {}", given, parameter.type_name));
+    }
+    const auto value = static_cast<To>(given); // NOLINT(bugprone-signed-char-misuse): an int8_t is a number here
+    std::memcpy(converted.data(), &value, sizeof value);
+}
+
+/// A struct on either side can only be judged by size. A host struct may stand for a vector, but not for a scalar.
+bool goes_by_size(const ValueType& wanted, const ValueType& given) {
+    return wanted.is_struct() || (given.is_struct() && wanted.lanes > 1);
+}
+
+void require_supported(const KernelInfo& kernel, const Parameter& parameter) {
+    if (parameter.type.size == 0 && parameter.type_name != "void") {
+        refuse(kernel, parameter, "clbuf has no images or samplers");
+    }
+}
+
+} // namespace
+
+void refuse(const KernelInfo& kernel, const Parameter& parameter, std::string_view reason) {
+    fail("kernel '{}', parameter '{}': {}", kernel.name, parameter.declaration(), reason);
+}
+
+void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type,
+                   std::size_t element_size) {
+    const ValueType& wanted = parameter.type;
+    const std::size_t element = type.size * element_size;
+    const bool same_scalar = wanted.scalar == type.scalar && !wanted.is_struct();
+    const bool same_size = wanted.size == element || wanted.size == type.size;
+    if (same_scalar ? wanted.lanes == 1 || same_size : goes_by_size(wanted, type) && same_size) [[likely]] {
+        return;
+    }
+    require_supported(kernel, parameter);
+    if (wanted.size == 0) {
+        return;
+    }
+    const std::string given = element_size == 1 ? type.name() : fmt::format("{} x {}", element_size, type.name());
+    if (!same_scalar && !goes_by_size(wanted, type)) {
+        refuse(kernel, parameter, fmt::format("the memory holds {}, not {}", given, parameter.type_name));
+    }
+    const bool packed = wanted.lanes == 3 && element == wanted.size / 4 * 3;
+    refuse(kernel, parameter,
+           fmt::format("{} is {} bytes on the device, but the host's elements ({}) are {} bytes{}", parameter.type_name,
+                       wanted.size, given, element,
+                       packed ? ". For packed xyz, take a scalar pointer and use vload3, or use an element size of 4"
+                              : ""));
+}
+
+const void* match_value(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type, const void* data,
+                        ConvertedValue& converted) {
+    const ValueType& wanted = parameter.type;
+    if (wanted.size == type.size && (wanted.scalar == type.scalar || goes_by_size(wanted, type))) [[likely]] {
+        return data;
+    }
+    require_supported(kernel, parameter);
+    if (goes_by_size(wanted, type)) {
+        refuse(kernel, parameter,
+               fmt::format("{} is {} bytes on the device, but the host's value ({}) is {} bytes", parameter.type_name,
+                           wanted.size, type.name(), type.size));
+    }
+    if (wanted.lanes == 3 && type == ValueType::of(wanted.scalar, 3)) {
+        converted = {};
+        return std::memcpy(converted.data(), data, type.size);
+    }
+    if (wanted.lanes != 1 || type.lanes != 1 || type.is_struct() || wanted.is_integer() != type.is_integer()) {
+        refuse(kernel, parameter,
+               fmt::format("a value of type {} does not convert to {}", type.name(), parameter.type_name));
+    }
+    with_scalar(wanted.scalar, [&](auto to) {
+        with_scalar(type.scalar, [&](auto from) {
+            if constexpr (std::is_integral_v<decltype(to)> == std::is_integral_v<decltype(from)>) {
+                convert_number<decltype(to), decltype(from)>(kernel, parameter, data, converted);
+            }
+        });
+    });
+    return converted.data();
+}
+
+} // namespace clbuf::detail

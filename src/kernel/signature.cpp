@@ -1,0 +1,147 @@
+#include "kernel/signature.hpp"
+
+#include "base/scalars.hpp"
+#include "kernel/program.hpp"
+#include "kernel/source.hpp"
+
+namespace clbuf::detail {
+namespace {
+
+template <class T>
+T parameter_fact(const cl::Kernel& kernel, cl_uint index, cl_kernel_arg_info fact) {
+    T value{};
+    check(kernel.getArgInfo(index, fact, &value), "clGetKernelArgInfo");
+    return value;
+}
+
+template <class T>
+T group_fact(const cl::Kernel& kernel, const Device& device, cl_kernel_work_group_info fact) {
+    T value{};
+    check(clGetKernelWorkGroupInfo(kernel(), device.native, fact, sizeof value, &value, nullptr),
+          "clGetKernelWorkGroupInfo");
+    return value;
+}
+
+/// The specification has drivers drop qualifiers and write "uint" for "unsigned int". Not all do.
+std::string plain_type_name(std::string_view reported) {
+    std::string name(trimmed(reported.substr(0, reported.rfind('*'))));
+    for (const std::string_view qualifier : {"const ", "volatile ", "signed "}) {
+        name.erase(0, name.starts_with(qualifier) ? qualifier.size() : 0);
+    }
+    if (name == "unsigned") {
+        return "uint";
+    }
+    return name.starts_with("unsigned ") ? fmt::format("u{}", name.substr(name.find(' ') + 1)) : name;
+}
+
+ValueType built_in_type(std::string_view name) {
+    const std::size_t digits = std::min(name.find_first_of("0123456789"), name.size());
+    const std::size_t lanes = digits == name.size() ? 1 : parse_number(name.substr(digits)).value_or(0);
+    const bool is_width =
+        digits == name.size() || lanes == 3 || (lanes > 1 && lanes <= 16 && std::has_single_bit(lanes));
+    const std::size_t stored_lanes = lanes == 3 ? 4 : lanes;
+    if (is_width && name.substr(0, digits) == "half") {
+        return {Scalar::none, 1, 2 * stored_lanes}; // the host has no such type, so it goes by size
+    }
+    const auto* const found = std::ranges::find(scalar_facts, name.substr(0, digits), &ScalarFacts::name);
+    return is_width && found != scalar_facts.end() ? ValueType{found->scalar, lanes, found->size * stored_lanes}
+                                                   : ValueType{};
+}
+
+Parameter describe_parameter(const cl::Kernel& kernel, cl_uint index) {
+    Parameter parameter;
+    parameter.name = trimmed(parameter_fact<std::string>(kernel, index, CL_KERNEL_ARG_NAME));
+    parameter.type_name = plain_type_name(parameter_fact<std::string>(kernel, index, CL_KERNEL_ARG_TYPE_NAME));
+    parameter.type = built_in_type(parameter.type_name);
+    switch (parameter_fact<cl_kernel_arg_address_qualifier>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+        parameter.space = AddressSpace::global;
+        break;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+        parameter.space = AddressSpace::constant;
+        break;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL:
+        parameter.space = AddressSpace::local;
+        break;
+    default:
+        return parameter;
+    }
+    const auto qualifiers = parameter_fact<cl_kernel_arg_type_qualifier>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+    parameter.is_const = parameter.space == AddressSpace::constant || (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
+    return parameter;
+}
+
+} // namespace
+
+KernelInfo describe_kernel(const cl::Kernel& kernel, const Device& device) {
+    KernelInfo info{
+        .name = std::string(trimmed(query<std::string>(kernel, CL_KERNEL_FUNCTION_NAME))),
+        .local_memory = group_fact<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
+        .private_memory = group_fact<cl_ulong>(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE),
+        .max_work_group_size =
+            std::min(group_fact<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE), device.max_work_group_size),
+        .required_group = group_fact<Range::Sizes>(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+    };
+    for (cl_uint index = 0, count = query<cl_uint>(kernel, CL_KERNEL_NUM_ARGS); index < count; ++index) {
+        info.parameters.push_back(describe_parameter(kernel, index));
+    }
+    return info;
+}
+
+bool needs_probe(const Parameter& parameter) {
+    const std::string& name = parameter.type_name;
+    const bool is_opaque = name == "void" || name == "sampler_t" ||
+                           (name.starts_with("image") && name.ends_with("_t") && name.find_first_of("123") == 5);
+    return parameter.type.size == 0 && !is_opaque;
+}
+
+void probe_sizes(Engine& engine, const std::string& text, const std::string& flags,
+                 std::map<std::string, std::size_t>& sizes) {
+    std::string list;
+    for (const auto& [name, size] : sizes) {
+        list += fmt::format("sizeof({}), ", name);
+    }
+    const std::string probe =
+        fmt::format("#define CLBUF_SIZES {}\n{}", list, builtin_kernels().files().at("clbuf/size_probe.cl"));
+    const cl::Program program = compile(engine, text + probe, flags, "the probe for the sizes of parameters");
+
+    auto lock = engine.enter();
+    const cl::Context context = engine.context;
+    const cl::CommandQueue queue = engine.service_queue;
+    lock.unlock();
+
+    std::vector<cl_ulong> values(sizes.size());
+    cl_int status = CL_SUCCESS;
+    cl::Kernel kernel(program, "clbuf_size_probe", &status);
+    check(status, "clCreateKernel", "the size probe");
+    const cl::Buffer results(context, CL_MEM_WRITE_ONLY, std::span(values).size_bytes(), nullptr, &status);
+    check(status, "clCreateBuffer", "the size probe");
+    check(kernel.setArg(0, results), "clSetKernelArg", "the size probe");
+    check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1), cl::NDRange(1)), "clEnqueueNDRangeKernel",
+          "the size probe");
+    check(queue.enqueueReadBuffer(results, CL_TRUE, 0, std::span(values).size_bytes(), values.data()),
+          "clEnqueueReadBuffer", "the size probe");
+    std::size_t index = 0;
+    for (auto& [name, size] : sizes) {
+        size = values[index++];
+    }
+}
+
+} // namespace clbuf::detail
+
+namespace clbuf {
+
+std::string Parameter::declaration() const {
+    constexpr std::array spaces{"", "global ", "constant ", "local "};
+    return fmt::format("{}{}{}{} {}", spaces.at(static_cast<std::size_t>(space)),
+                       is_const && space != AddressSpace::constant ? "const " : "", type_name,
+                       space == AddressSpace::none ? "" : "*", name);
+}
+
+std::string KernelInfo::signature() const {
+    std::vector<std::string> declarations;
+    std::ranges::transform(parameters, std::back_inserter(declarations), &Parameter::declaration);
+    return fmt::format("{}({})", name, detail::joined(declarations, ", "));
+}
+
+} // namespace clbuf
