@@ -6,7 +6,8 @@ endif
 # Tests spend their time in the libraries and the driver, so optimising them only slows the build.
 test_options = ['optimization=0']
 test_support = declare_dependency(
-  link_whole: static_library('test-support', 'support/main.cpp', 'support/files.cpp',
+  link_whole: static_library('test-support', 'support/main.cpp', 'support/files.cpp', 'support/contexts.cpp',
+    'support/process.cpp',
     dependencies: [doctest, clbuf_dep], override_options: test_options),
   include_directories: include_directories('.'),
   compile_args: '-DCLBUF_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
@@ -14,12 +15,19 @@ test_support = declare_dependency(
 
 # Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
 test_suites = {}
-subdir('algorithm')
+foreach folder : ['device', 'memory', 'context', 'buffer', 'kernel', 'algorithm', 'cli']
+  subdir(folder)
+endforeach
 if get_option('mesh')
   subdir('mesh/io')
   subdir('mesh/bvh')
   subdir('mesh/analysis')
 endif
+
+# The examples check their own results.
+foreach name, program : examples
+  test('example-' + name, program, workdir: meson.project_source_root(), timeout: 300)
+endforeach
 
 foreach name, suite : test_suites
   test(name,

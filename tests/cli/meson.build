@@ -1,0 +1,7 @@
+if is_disabler(cli)
+  subdir_done()
+endif
+
+# What any suite that runs the command needs.
+runs_cli = {'dependencies': json, 'env': {'CLBUF_COMMAND': cli.full_path()}, 'depends': cli}
+test_suites += {'cli-devices': runs_cli + {'sources': files('devices_test.cpp')}}

@@ -1,0 +1,1 @@
+test_suites += {'kernel': {'sources': files('launch_test.cpp')}}

@@ -1,0 +1,50 @@
+#include "process.hpp"
+
+#include "files.hpp"
+
+#include <cstdlib>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdexcept>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace clbuf::test {
+
+Outcome run_program(const std::vector<std::string>& words) {
+    std::vector<char*> argv{const_cast<char*>("env")};
+    for (const std::string& word : words) {
+        argv.push_back(const_cast<char*>(word.c_str()));
+    }
+    argv.push_back(nullptr);
+
+    const TempFolder folder;
+    const auto out = folder.path() / "out";
+    const auto err = folder.path() / "err";
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, "env", &actions, nullptr, argv.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) {
+        throw std::system_error(error, std::generic_category(), words.front());
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(out), read_file(err)};
+}
+
+Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment) {
+    const char* command = std::getenv("CLBUF_COMMAND");
+    if (command == nullptr) {
+        throw std::runtime_error("set CLBUF_COMMAND to the clbuf program");
+    }
+    arguments.insert(arguments.begin(), command);
+    arguments.insert(arguments.begin(), environment.begin(), environment.end());
+    return run_program(arguments);
+}
+
+} // namespace clbuf::test

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clbuf::test {
+
+struct Outcome {
+    int status; ///< The exit status, or 128 plus the signal.
+    std::string out;
+    std::string err;
+};
+
+/// Runs a program to its end. Leading NAME=VALUE words set its environment.
+Outcome run_program(const std::vector<std::string>& words);
+
+/// Runs the clbuf command that the CLBUF_COMMAND variable names.
+Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment = {});
+
+} // namespace clbuf::test

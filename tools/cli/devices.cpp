@@ -1,0 +1,91 @@
+#include "commands.hpp"
+
+#include <clbuf/context.hpp>
+#include <clbuf/error.hpp>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace clbuf::cli {
+namespace {
+
+nlohmann::ordered_json facts_of(const Device& device) {
+    return {{"number", device.number},
+            {"name", device.name},
+            {"description", device.description()},
+            {"type", to_string(device.type)},
+            {"vendor", device.vendor},
+            {"platform", device.platform},
+            {"driver_version", device.driver_version},
+            {"opencl_version", fmt::format("{}.{}", device.opencl_version.major, device.opencl_version.minor)},
+            {"compute_units", device.compute_units},
+            {"local_memory", device.local_memory},
+            {"constant_memory", device.constant_memory},
+            {"global_memory", device.global_memory},
+            {"max_allocation", device.max_allocation},
+            {"max_work_group_size", device.max_work_group_size},
+            {"max_work_item_sizes", device.max_work_item_sizes},
+            {"base_alignment", device.base_alignment},
+            {"printf_buffer_size", device.printf_buffer_size},
+            {"fp64", device.fp64},
+            {"shares_host_memory", device.shares_host_memory},
+            {"extensions", device.extensions}};
+}
+
+std::string plain_text(const nlohmann::ordered_json& value) {
+    if (!value.is_array()) {
+        return value.is_string() ? value.get<std::string>() : value.dump();
+    }
+    std::string text;
+    for (const auto& item : value) {
+        text += (text.empty() ? "" : " ") + plain_text(item);
+    }
+    return text;
+}
+
+/// The device that a context would take. A wrong CLBUF_DEVICE must not hide the list that helps to mend it.
+std::optional<Device> default_choice() {
+    try {
+        return select_device();
+    } catch (const ArgumentError& error) {
+        std::cerr << "clbuf: " << error.what() << '\n';
+        return std::nullopt;
+    }
+}
+
+void list_devices(bool as_json) {
+    const std::optional<Device> chosen = default_choice();
+    const std::vector<Device> allowed = allowed_devices();
+    auto list = nlohmann::ordered_json::array();
+    for (const Device& device : devices()) {
+        auto& facts = list.emplace_back(facts_of(device));
+        facts["allowed"] = std::ranges::count(allowed, device) > 0;
+        facts["default"] = chosen == device;
+        if (!as_json) {
+            std::cout << device << (chosen == device ? "  [default]\n" : "\n");
+            for (const char* shown_above : {"number", "name", "description", "default"}) {
+                facts.erase(shown_above);
+            }
+            for (const auto& fact : facts.items()) {
+                std::cout << fmt::format("    {:<21}{}\n", fact.key(), plain_text(fact.value()));
+            }
+        }
+    }
+    if (as_json) {
+        std::cout << list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    }
+}
+
+} // namespace
+
+void add_devices(CLI::App& app) {
+    CLI::App* command = app.add_subcommand("devices", "List the OpenCL devices and their facts (sizes in bytes)");
+    const CLI::Option* json = command->add_flag("--json", "Print JSON");
+    command->callback([json] { list_devices(json->count() > 0); });
+}
+
+} // namespace clbuf::cli

@@ -1,0 +1,41 @@
+#include "commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace {
+
+constexpr int failed_job = 1;
+constexpr int wrong_usage = 2;
+
+int run(int argc, char** argv) {
+    CLI::App app("OpenCL devices, kernels and meshes. CLBUF_DEVICE=cpu|gpu|NUMBER|NAME picks the device.", "clbuf");
+    app.set_version_flag("--version", "clbuf " CLBUF_VERSION);
+    app.require_subcommand(0, 1);
+    clbuf::cli::add_devices(app);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : wrong_usage;
+    }
+    if (app.get_subcommands().empty()) {
+        std::cerr << app.help();
+        return wrong_usage;
+    }
+    if (!std::cout.flush()) {
+        throw std::runtime_error("cannot write to standard output");
+    }
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "clbuf: " << error.what() << '\n';
+        return dynamic_cast<const clbuf::cli::UsageError*>(&error) != nullptr ? wrong_usage : failed_job;
+    }
+}

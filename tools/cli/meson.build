@@ -1,0 +1,21 @@
+cli11 = dependency('CLI11', include_type: 'system', required: tools_option)
+json = dependency('nlohmann_json', include_type: 'system', required: tools_option)
+cli = disabler()
+if not cli11.found() or not json.found()
+  subdir_done()
+endif
+
+# Files that include CLI11 or nlohmann-json. Optimising them costs most of a minute and gains nothing.
+cli_frontend = files('main.cpp', 'devices.cpp')
+cli_sources = []
+cli_dependencies = [clbuf_dep, spdlog, threads]
+cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
+if get_option('mesh')
+  cli_dependencies += mesh_dep
+  cli_arguments += '-DCLBUF_HAS_MESH'
+endif
+
+cli = executable('clbuf', cli_sources,
+  link_whole: static_library('cli-frontend', cli_frontend,
+    cpp_args: cli_arguments, dependencies: [cli_dependencies, cli11, json], override_options: ['optimization=0']),
+  cpp_args: cli_arguments, dependencies: cli_dependencies, install: true)

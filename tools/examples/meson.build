@@ -1,0 +1,11 @@
+# Each runs from the project's root with no arguments, and exits with 0 only if its results are right.
+core_examples = ['first_kernel']
+mesh_examples = []
+
+examples = {}
+if not tools_option.disabled()
+  foreach name : core_examples + (get_option('mesh') ? mesh_examples : [])
+    examples += {name: executable(name, name + '.cpp',
+      dependencies: name in core_examples ? clbuf_dep : mesh_dep, override_options: ['optimization=0'])}
+  endforeach
+endif
