@@ -2,6 +2,7 @@
 
 // The core library. The mesh library is <clbuf/mesh.hpp>.
 
+#include <clbuf/algorithm.hpp>
 #include <clbuf/buffer.hpp>
 #include <clbuf/context.hpp>
 #include <clbuf/device.hpp>

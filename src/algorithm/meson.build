@@ -2,3 +2,5 @@ core_sources += custom_target('algorithm_kernels',
   output: 'algorithm_kernels.cpp',
   depfile: 'algorithm_kernels.d',
   command: [embed, kernel_folder, '@OUTPUT@', 'clbuf::algorithm_kernels', '--only', 'algorithm', '--depfile', '@DEPFILE@'])
+core_sources += files('checks.cpp', 'compact.cpp', 'histogram.cpp', 'permute.cpp', 'programs.cpp', 'reduce.cpp',
+  'reduce_program.cpp', 'scan.cpp', 'sort.cpp', 'sort_serial.cpp', 'sort_tiled.cpp', 'tuning.cpp')

@@ -1,1 +1,2 @@
-test_suites += {}
+test_suites += {'algorithm': {'sources': files('histogram.cpp', 'permute.cpp', 'reduce.cpp', 'scan.cpp', 'shapes.cpp',
+  'sort.cpp')}}

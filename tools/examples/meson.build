@@ -1,5 +1,5 @@
 # Each runs from the project's root with no arguments, and exits with 0 only if its results are right.
-core_examples = ['first_kernel']
+core_examples = ['first_kernel', 'primitives']
 mesh_examples = []
 
 examples = {}

@@ -1,0 +1,90 @@
+// A work-group merges rows of values into one Total for each column, always in the same order.
+//
+// The group has LANES running totals, and reads as many whole rows at a time as there are lanes for. So reads are
+// contiguous whatever the width, and each lane sees one column only. A GPU's work-item keeps one lane; a CPU's keeps
+// them all, in a loop that the compiler vectorises.
+#pragma once
+
+#include "operators.cl"
+
+#define LANES_PER_ITEM (LANES / GROUP)
+
+/// How a group's lanes lie over rows. Rows wider than LANES are shared out along the range's second dimension.
+typedef struct {
+    ulong first_column;
+    ulong step;   ///< Values from one read of a lane to its next.
+    uint columns; ///< The columns that this group folds.
+    uint used;    ///< The lanes that have work.
+} LaneLayout;
+
+INLINE LaneLayout lay_out_lanes(ulong width) {
+    if (width <= LANES) {
+        const uint used = LANES - LANES % (uint)width;
+        return (LaneLayout){0, used, (uint)width, used};
+    }
+    const ulong first_column = get_group_id(1) * LANES;
+    const uint columns = min(width - first_column, (ulong)LANES);
+    return (LaneLayout){first_column, width, columns, columns};
+}
+
+/// What a fold reads: values, or the Totals that an earlier one made.
+typedef struct {
+    global const void* items;
+    bool are_totals;
+} FoldInput;
+
+INLINE Total read_total(FoldInput input, ulong index) {
+    if (input.are_totals) {
+        return ((global const Total*)input.items)[index];
+    }
+    return total_of(((global const T*)input.items)[index], index);
+}
+
+/// Merges the lanes that saw the same column.
+INLINE void merge_lanes(LaneLayout layout, local Total* lanes) {
+    for (uint distance = layout.columns << (31 - clz((uint)LANES)); distance >= layout.columns; distance /= 2) {
+        if (distance < layout.used) {
+            const uint pairs = min(distance, layout.used - distance);
+            for (uint lane = item_id(); lane < pairs; lane += GROUP) {
+                lanes[lane] = merge_totals(lanes[lane], lanes[lane + distance]);
+            }
+        }
+        sync_group();
+    }
+}
+
+/// Folds the whole rows in `span`. Every work-item may then read column c's Total from lanes[c].
+INLINE void fold_rows(FoldInput input, Span span, LaneLayout layout, local Total* lanes) {
+    Total running[LANES_PER_ITEM];
+    const uint own = item_id() < layout.used ? min(layout.used, (uint)LANES_PER_ITEM) : 0;
+    for (uint k = 0; k < LANES_PER_ITEM; ++k) {
+        running[k] = empty_total();
+    }
+    ulong at = span.begin + layout.first_column + item_id();
+    for (; at + (BATCH - 1) * layout.step + own <= span.end; at += BATCH * layout.step) {
+        for (uint k = 0; k < own; ++k) {
+            Total total = running[k];
+            UNROLLED for (uint i = 0; i < BATCH; ++i) {
+                total = merge_totals(total, read_total(input, at + i * layout.step + k));
+            }
+            running[k] = total;
+        }
+    }
+    for (; at < span.end; at += layout.step) {
+        const uint left = min((ulong)own, span.end - at);
+        for (uint k = 0; k < left; ++k) {
+            running[k] = merge_totals(running[k], read_total(input, at + k));
+        }
+    }
+    for (uint k = 0; k < LANES_PER_ITEM; ++k) {
+        lanes[item_id() + k] = running[k];
+    }
+    sync_group();
+    merge_lanes(layout, lanes);
+}
+
+/// The Total of the first `count` Totals.
+INLINE Total fold_totals(global const void* totals, ulong count, local Total* lanes) {
+    fold_rows((FoldInput){totals, true}, (Span){0, count}, lay_out_lanes(1), lanes);
+    return lanes[0];
+}

@@ -1,0 +1,127 @@
+// A pass of the radix sort on a CPU: each core counts the digits in its chunk, then deals the chunk out.
+//
+// Between the first pass and the last, a key and its value lie together in a Record. That halves the places being
+// written to, which is what limits the speed.
+#include "sort_digit.cl"
+
+typedef struct __attribute__((packed, aligned(4))) {
+    KEY key;
+#if HAS_VALUES
+    VALUE value;
+#endif
+} Record;
+
+/// Where a pass reads or writes.
+typedef struct {
+    global KEY* keys;
+    global VALUE* values;
+    global Record* records;
+    bool in_records;
+} Items;
+
+/// Records have gaps between them. Without those, regular keys such as 0, 1, 2... have every digit written at the
+/// same power-of-two distance from the next, in the same set of the cache.
+INLINE ulong record_slot(ulong index) {
+    return index + (index >> 7) + (index >> 14);
+}
+
+INLINE Record read_item(Items items, ulong index) {
+    if (items.in_records) {
+        return items.records[record_slot(index)];
+    }
+#if HAS_VALUES
+    return (Record){items.keys[index], items.values[index]};
+#else
+    return (Record){items.keys[index]};
+#endif
+}
+
+/// Also asks for the cache line that this digit will need next.
+INLINE void write_item(Items items, ulong index, Record record) {
+    if (items.in_records) {
+        global Record* slot = items.records + record_slot(index);
+        *slot = record;
+        PREFETCH((global uchar*)slot + 64);
+        return;
+    }
+    items.keys[index] = record.key;
+    PREFETCH((global uchar*)(items.keys + index) + 64);
+#if HAS_VALUES
+    items.values[index] = record.value;
+    PREFETCH((global uchar*)(items.values + index) + 64);
+#endif
+}
+
+INLINE void count_chunk(Items source, Span chunk, DigitRule rule, global uint* restrict counts) {
+    ulong at = chunk.begin;
+    // A chunk starts at a multiple of BATCH, so no gap falls within a batch.
+    for (; at + BATCH <= chunk.end; at += BATCH) {
+        global const Record* records = source.records + record_slot(at);
+        uint digits[BATCH];
+        UNROLLED for (uint i = 0; i < BATCH; ++i) {
+            digits[i] = digit_of(source.in_records ? records[i].key : source.keys[at + i], rule);
+        }
+        UNROLLED for (uint i = 0; i < BATCH; ++i) {
+            ++counts[digits[i]];
+        }
+    }
+    for (; at < chunk.end; ++at) {
+        ++counts[digit_of(source.in_records ? source.records[record_slot(at)].key : source.keys[at], rule)];
+    }
+}
+
+/// Writes DIGITS counts for each chunk.
+KERNEL count_digits(global KEY* keys, ulong keys_offset, global uint* source, ulong count, ulong chunk_size, KEY flip,
+                    uint shift, uint mask, uint is_first, global uint* counts) {
+    const DigitRule rule = {flip, shift, mask};
+    const Span chunk = own_chunk(count, chunk_size);
+    counts += get_group_id(0) * DIGITS;
+    for (uint digit = 0; digit <= mask; ++digit) {
+        counts[digit] = 0;
+    }
+    if (is_first) {
+        count_chunk((Items){keys + keys_offset, 0, 0, false}, chunk, rule, counts);
+    } else {
+        count_chunk((Items){0, 0, (global Record*)source, true}, chunk, rule, counts);
+    }
+}
+
+/// Finds where this chunk's first key with each digit goes.
+INLINE void find_places(global const uint* counts, uint mask, uint* places) {
+    uint place = 0;
+    for (uint digit = 0; digit <= mask; ++digit) {
+        for (uint chunk = 0; chunk < get_num_groups(0); ++chunk) {
+            if (chunk == get_group_id(0)) {
+                places[digit] = place;
+            }
+            place += counts[chunk * DIGITS + digit];
+        }
+    }
+}
+
+INLINE void deal_chunk(Items source, Items target, Span chunk, DigitRule rule, uint* places) {
+    for (ulong at = chunk.begin; at < chunk.end; ++at) {
+        const Record record = read_item(source, at);
+        write_item(target, places[digit_of(record.key, rule)]++, record);
+    }
+}
+
+/// The first pass reads `keys` and `values`, and the last, which is another, writes them.
+KERNEL deal(global KEY* keys, ulong keys_offset, global VALUE* values, ulong values_offset, global uint* source,
+            global uint* target, ulong count, ulong chunk_size, KEY flip, uint shift, uint mask, uint is_first,
+            uint is_last, global const uint* counts) {
+    const DigitRule rule = {flip, shift, mask};
+    const Span chunk = own_chunk(count, chunk_size);
+    uint places[DIGITS];
+    find_places(counts, mask, places);
+    const Items arrays = {keys + keys_offset, values + values_offset, 0, false};
+    const Items source_records = {0, 0, (global Record*)source, true};
+    const Items target_records = {0, 0, (global Record*)target, true};
+    if (is_first) {
+        deal_chunk(arrays, target_records, chunk, rule, places);
+    } else if (is_last) {
+        deal_chunk(source_records, arrays, chunk, rule, places);
+    } else {
+        deal_chunk(source_records, target_records, chunk, rule, places);
+    }
+}

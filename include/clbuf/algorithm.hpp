@@ -1,0 +1,17 @@
+#pragma once
+
+// Parallel primitives over buffers and views. Each runs on this thread's queue, and waits only if it says so.
+
+#include <clbuf/algorithm/histogram.hpp>
+#include <clbuf/algorithm/permute.hpp>
+#include <clbuf/algorithm/reduce.hpp>
+#include <clbuf/algorithm/scan.hpp>
+#include <clbuf/algorithm/sort.hpp>
+#include <clbuf/sources.hpp>
+
+namespace clbuf {
+
+/// The primitives' own OpenCL C files, under "algorithm/".
+const Sources& algorithm_kernels();
+
+} // namespace clbuf

@@ -1,0 +1,48 @@
+#include "algorithm/programs.hpp"
+
+#include "algorithm/tuning.hpp"
+
+#include <clbuf/algorithm.hpp>
+
+#include <numeric>
+
+namespace clbuf::detail {
+
+Module build_primitive(const Context& context, const std::string& file, Defines defines) {
+    const Tuning& tuning = tuning_for(context);
+    defines.insert({{"GROUP", std::to_string(tuning.group)}, {"BATCH", std::to_string(tuning.batch)}});
+    return Module::load(context, algorithm_kernels(), "algorithm/" + file,
+                        {.defines = std::move(defines), .flags = tuning.experiment});
+}
+
+ValueType unsigned_type(std::size_t size) {
+    switch (size) {
+    case 1:
+        return value_type_of<std::uint8_t>;
+    case 2:
+        return value_type_of<std::uint16_t>;
+    case 4:
+        return value_type_of<std::uint32_t>;
+    default:
+        return value_type_of<std::uint64_t>;
+    }
+}
+
+bool is_signed_integer(const ValueType& type) {
+    return type.is_integer() && type != unsigned_type(type.size);
+}
+
+RawView without_sign(const RawView& values) {
+    return is_signed_integer(values.type()) ? as_words(values) : values;
+}
+
+RawView as_words(const RawView& elements) {
+    const std::size_t word_size = std::gcd(elements.type().size, sizeof(std::uint64_t));
+    return elements.as(unsigned_type(word_size), elements.element_size() * (elements.type().size / word_size));
+}
+
+Defines word_defines(std::size_t word_size, std::size_t words) {
+    return {{"WORD", unsigned_type(word_size).name()}, {"WORDS", std::to_string(words)}};
+}
+
+} // namespace clbuf::detail

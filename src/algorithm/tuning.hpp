@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clbuf/context.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace clbuf::detail {
+
+/// How a primitive deals its input out to work-groups.
+struct Grain {
+    std::size_t least_chunk;     ///< Fewer values than this are not worth a group of their own.
+    std::size_t chunks_per_unit; ///< The most groups for each compute unit.
+};
+
+/// Every number that fits the primitives to a device. None depends on the input, so each kernel compiles once.
+struct Tuning {
+    std::size_t group; ///< Work-items in a group, a power of two. With 1, the kernels take their serial form.
+    std::size_t batch; ///< Reads that a work-item starts together.
+
+    Grain reduce;
+    std::size_t lanes; ///< Running totals in a group: `group`, or a power of two when that is 1.
+
+    Grain scan;                ///< Also for compaction.
+    std::size_t scan_bytes;    ///< Bytes of a tile for each work-item.
+    std::size_t uncached_from; ///< An output of this many bytes is written past the cache.
+
+    Grain permute;
+    std::size_t prefetch_distance; ///< In words; 0 for no prefetching.
+
+    Grain histogram;
+
+    Grain sort;
+    std::size_t sort_group;
+    std::size_t sort_run;   ///< The most keys of a tile for each work-item.
+    std::size_t digit_bits; ///< The most that one pass sorts by.
+    /// How many earlier tiles a group polls at once. Unless it is 0, groups wait for each other.
+    std::size_t look_back;
+
+    std::string experiment;
+
+    /// Values of a scan's tile for each work-item. On a GPU an odd number avoids bank conflicts.
+    std::size_t scan_run(std::size_t value_size) const { return scan_bytes / value_size | (group > 1 ? 1 : 0); }
+};
+
+/// The row of the table for this context's device, cut down to that device's limits.
+const Tuning& tuning_for(const Context& context);
+
+} // namespace clbuf::detail
