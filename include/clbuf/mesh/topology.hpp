@@ -24,11 +24,18 @@ struct Topology {
     std::size_t boundary_edges = 0;
 };
 
-/// Finds each triangle's neighbours, after closing seams: vertices on open edges that lie within `tolerance` of each
-/// other count as one. The default is a millionth of the diagonal, and at most a thousandth of a typical edge.
+/// Finds each triangle's neighbours, after closing seams: vertices on open or zero-length edges count as one if they
+/// lie within `tolerance`. The default is a millionth of the diagonal, and at most a thousandth of a typical edge.
 Topology topology(const Mesh& mesh, std::optional<double> tolerance = {});
 
 /// The mesh with its seams closed as by `topology`, and without unused vertices. The rest keep their order.
 Mesh welded(Mesh mesh, std::optional<double> tolerance = {});
+
+/// The mesh with stray triangles turned to face the same way as most of their connected part, and with all of them
+/// turned if the mesh is closed and inside out.
+Mesh oriented(Mesh mesh);
+
+/// Whether `oriented` would leave a mesh with this topology as it is.
+bool is_oriented(const Mesh& mesh, const Topology& topology);
 
 } // namespace clbuf::mesh

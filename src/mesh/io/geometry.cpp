@@ -1,6 +1,6 @@
 #include <clbuf/mesh/geometry.hpp>
 
-#include "point_math.hpp"
+#include "primitives.hpp"
 
 #include <clbuf/error.hpp>
 
@@ -52,14 +52,7 @@ std::vector<std::uint32_t> used_vertices(const Mesh& mesh) {
     for (const auto [a, b, c] : mesh.triangles) {
         is_used[a] = is_used[b] = is_used[c] = 1;
     }
-    std::vector<std::uint32_t> used;
-    used.reserve(is_used.size());
-    for (std::uint32_t vertex = 0; vertex < is_used.size(); ++vertex) {
-        if (is_used[vertex] != 0) {
-            used.push_back(vertex);
-        }
-    }
-    return used;
+    return detail::marked_indices(is_used);
 }
 
 Bounds bounds(const Mesh& mesh) {
@@ -88,10 +81,8 @@ double area(const Mesh& mesh) {
 
 std::vector<std::array<float, 3>> recentred(std::span<const Point> points, const Point& origin) {
     std::vector<std::array<float, 3>> result(points.size());
-    std::transform(points.begin(), points.end(), result.begin(), [&](const Point& point) {
-        const auto [x, y, z] = detail::minus(point, origin);
-        return std::array{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-    });
+    std::transform(points.begin(), points.end(), result.begin(),
+                   [&](const Point& point) { return detail::narrowed(detail::minus(point, origin)); });
     return result;
 }
 

@@ -3,6 +3,7 @@ mesh_sources += files(
   'mesh_builder.cpp',
   'obj.cpp',
   'off.cpp',
+  'orientation.cpp',
   'ply.cpp',
   'ply_header.cpp',
   'polygon.cpp',

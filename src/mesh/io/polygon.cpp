@@ -1,7 +1,7 @@
 #include "polygon.hpp"
 
 #include "formats.hpp"
-#include "point_math.hpp"
+#include "primitives.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "formats.hpp"
 #include "index_table.hpp"
 #include "mesh_builder.hpp"
-#include "point_math.hpp"
+#include "primitives.hpp"
 #include "scanner.hpp"
 
 #include <clbuf/mesh/topology.hpp>

@@ -1,7 +1,7 @@
 #include <clbuf/mesh/topology.hpp>
 
 #include "index_table.hpp"
-#include "point_math.hpp"
+#include "primitives.hpp"
 
 #include <clbuf/error.hpp>
 
@@ -22,15 +22,11 @@ struct FiledSide {
     std::uint32_t side;
 };
 
-bool is_collapsed(const Triangle& t) {
-    return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
-}
-
 /// Calls `visit(side, lower_vertex, higher_vertex)` for the sides of the triangles that are, or are not, collapsed.
 template <class Visit>
 void for_each_side(const std::vector<Triangle>& triangles, bool collapsed, Visit visit) {
     for (std::uint32_t t = 0; t < triangles.size(); ++t) {
-        if (const Triangle corners = triangles[t]; is_collapsed(corners) == collapsed) {
+        if (const Triangle corners = triangles[t]; detail::is_collapsed(corners) == collapsed) {
             const auto visit_side = [&](std::uint32_t k, std::uint32_t a, std::uint32_t b) {
                 const std::uint32_t lower = std::min(a, b);
                 visit(3 * t + k, lower, a ^ b ^ lower);
@@ -100,8 +96,19 @@ double default_weld_tolerance(const Mesh& mesh, const Bounds& box) {
     return std::min(1e-6 * box.diagonal(), 1e-3 * *median);
 }
 
-/// For each vertex, the first of its group. Only vertices on the boundary join groups.
-std::vector<std::uint32_t> weld_groups(const Mesh& mesh, const Topology& unwelded, std::optional<double> wanted) {
+/// The vertices on open edges and on edges without length. Welding others could only join separate sheets.
+std::vector<std::uint32_t> seam_vertices(const Mesh& mesh, std::vector<std::uint8_t> on_seam) {
+    for_each_side(mesh.triangles, false, [&](auto, std::uint32_t a, std::uint32_t b) {
+        if (mesh.vertices[a] == mesh.vertices[b]) {
+            on_seam[a] = on_seam[b] = 1;
+        }
+    });
+    return detail::marked_indices(on_seam);
+}
+
+/// For each vertex, the first of its group.
+std::vector<std::uint32_t> weld_groups(const Mesh& mesh, std::span<const std::uint32_t> seam,
+                                       std::optional<double> wanted) {
     std::vector<std::uint32_t> first_of(mesh.vertices.size());
     std::iota(first_of.begin(), first_of.end(), 0);
     const Bounds box = bounds(mesh);
@@ -116,12 +123,9 @@ std::vector<std::uint32_t> weld_groups(const Mesh& mesh, const Topology& unwelde
         return cell;
     };
 
-    IndexTable table(unwelded.boundary_edges);
+    IndexTable table(seam.size());
     std::vector<std::uint32_t> firsts;
-    for (std::uint32_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
-        if (unwelded.on_boundary[vertex] == 0) {
-            continue;
-        }
+    for (const std::uint32_t vertex : seam) {
         const Point& p = mesh.vertices[vertex];
         const auto is_near = [&](std::uint32_t group) {
             return detail::length(detail::minus(mesh.vertices[firsts[group]], p)) <= tolerance;
@@ -167,7 +171,8 @@ Topology topology(const Mesh& mesh, std::optional<double> tolerance) {
     }
     Topology result{.triangles = mesh.triangles};
     link_sides(result, mesh.vertices.size());
-    if (result.boundary_edges > 0 && renumber(result.triangles, weld_groups(mesh, result, tolerance))) {
+    const auto seam = seam_vertices(mesh, result.on_boundary);
+    if (!seam.empty() && renumber(result.triangles, weld_groups(mesh, seam, tolerance))) {
         link_sides(result, mesh.vertices.size());
     }
     return result;

@@ -73,6 +73,24 @@ TEST_CASE("a far-away part does not make the tolerance swallow real edges") {
     CHECK(welded(mesh).vertices.size() == 7);
 }
 
+TEST_CASE("stray and inside-out triangles are turned, but an open mesh keeps its side") {
+    const auto with_turned = [](Mesh mesh, std::size_t count) {
+        for (std::size_t t = 0; t < count; ++t) {
+            std::swap(mesh.triangles[t][1], mesh.triangles[t][2]);
+        }
+        return mesh;
+    };
+    const Mesh outward = with_turned(expected, 4);
+    for (std::size_t count = 0; count <= 4; ++count) {
+        const Mesh mesh = with_turned(outward, count);
+        CHECK(is_oriented(mesh, topology(mesh)) == (count == 0));
+        CHECK(oriented(mesh).triangles == outward.triangles);
+    }
+    Mesh open = expected;
+    open.triangles.erase(open.triangles.begin() + 1);
+    CHECK(oriented(with_turned(open, 1)).triangles == open.triangles);
+}
+
 TEST_CASE("unused vertices count for nothing") {
     Mesh mesh = expected;
     mesh.vertices.push_back({100, 100, 100});

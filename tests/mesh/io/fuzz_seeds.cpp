@@ -1,0 +1,20 @@
+#include "support/files.hpp"
+
+#include <clbuf/mesh/read.hpp>
+
+#include <doctest/doctest.h>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
+                                      std::size_t size); // NOLINT(readability-identifier-naming)
+
+TEST_CASE("the fuzzer's seeds are valid, and every prefix of them passes its target") {
+    for (const auto& seed : std::filesystem::directory_iterator(CLBUF_SOURCE_DIR "/tests/fuzz/seeds")) {
+        CAPTURE(seed.path());
+        CHECK(clbuf::mesh::read_mesh(seed).triangles.size() >= 3);
+        const std::string bytes = clbuf::test::read_file(seed);
+        for (auto end = bytes.begin(); end != bytes.end(); ++end) {
+            const std::vector<std::uint8_t> prefix(bytes.begin(), end);
+            CHECK_NOTHROW(LLVMFuzzerTestOneInput(prefix.data(), prefix.size()));
+        }
+    }
+}
