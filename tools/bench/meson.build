@@ -8,6 +8,13 @@ bench_dependencies = [clbuf_dep, opencl, spdlog, threads]
 bench_arguments = []
 if get_option('mesh')
   bench_dependencies += mesh_dep
+  bench_sources += files('bvh.cpp', 'scan_pair.cpp', '../../tests/mesh/bvh/oracle.cpp', '../../tests/mesh/bvh/shapes.cpp')
+  embree = cpp.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
+  if embree.found()
+    bench_sources += files('embree.cpp')
+    bench_dependencies += embree
+    bench_arguments += '-DCLBUF_BENCH_EMBREE'
+  endif
 endif
 
 executable('clbuf-bench', bench_sources, cpp_args: bench_arguments, dependencies: bench_dependencies,

@@ -1,1 +1,1 @@
-mesh_sources += files()
+mesh_sources += files('build.cpp', 'checks.cpp', 'outline.cpp', 'programs.cpp', 'queries.cpp')

@@ -1,1 +1,6 @@
-test_suites += {}
+# Brute force is the one kind of test code that is worth optimising.
+bvh_oracle = static_library('bvh-oracle', 'oracle.cpp', 'shapes.cpp', include_directories: public_headers)
+
+test_suites += {'bvh': {
+  'sources': files('closest_points.cpp', 'rays.cpp', 'scene.cpp', 'tree.cpp'),
+  'dependencies': [mesh_dep, declare_dependency(link_with: bvh_oracle)]}}

@@ -1,0 +1,142 @@
+// Answers many queries in one launch.
+#ifndef CLBUF_BVH_BATCH_CL
+#define CLBUF_BVH_BATCH_CL
+
+#include "search.cl"
+#include "share.cl"
+
+typedef struct {
+    global const float* tree;
+    global const float* points;
+    global const float* directions;
+    /// The queries' numbers, in the order to take them, or null to take them as they are.
+    global const uint* order;
+    uint count;
+    float min_distance, max_distance;
+    /// Each is a BvhHit. A built-in type spares the program a second build, to learn the struct's size.
+    global float4* hits;
+    /// For BVH_ALL_HITS: receives each ray's count or, when there are `hits` to fill, tells where its list begins.
+    global ulong* offsets;
+} Batch;
+
+BVH_INLINE uint query_at(Batch batch, uint position) {
+    return batch.order ? batch.order[position] : position;
+}
+
+BVH_INLINE void start_query(BvhGoal goal, Batch batch, uint query, BvhSearch* search) {
+    const float3 direction = goal == BVH_CLOSEST_POINT ? (float3)0 : vload3(query, batch.directions);
+    bvh_search_start(goal, search, batch.tree, vload3(query, batch.points), direction, batch.min_distance,
+                     batch.max_distance);
+    if (goal == BVH_ALL_HITS && batch.hits) {
+        search->list = (global BvhHit*)batch.hits + batch.offsets[query];
+    }
+}
+
+BVH_INLINE void finish_query(BvhGoal goal, Batch batch, uint query, const BvhSearch* search) {
+    if (goal != BVH_ALL_HITS) {
+        const BvhHit hit = bvh_search_result(goal, search, batch.max_distance);
+        batch.hits[query] = (float4)(hit.distance, as_float(hit.triangle), hit.u, hit.v);
+    } else if (!batch.hits) {
+        batch.offsets[query] = search->hit_count;
+    }
+}
+
+#if BVH_WIDTH == 16
+
+BVH_INLINE void fetch_ahead(global const void* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+    __builtin_prefetch((const void*)(size_t)address);
+#else
+    prefetch((global const char*)address, 1);
+#endif
+}
+
+BVH_INLINE void fetch_link_ahead(global const float* tree, uint link) {
+    const size_t leaf = bvh_leaf_word(tree, link);
+    const size_t node = bvh_node_word(link & (uint) ~((int)link >> 31));
+    global const float* words = tree + (link + 1 > BVH_LEAF ? leaf : node);
+#pragma unroll
+    for (uint line = 0; line < PREFETCH_LINES; ++line) {
+        fetch_ahead(words + 16 * line);
+    }
+}
+
+BVH_INLINE void fetch_query_ahead(BvhGoal goal, Batch batch, uint query) {
+    fetch_ahead(batch.points + 3 * (size_t)query);
+    fetch_ahead(batch.hits + query);
+    if (goal != BVH_CLOSEST_POINT) {
+        fetch_ahead(batch.directions + 3 * (size_t)query);
+    }
+}
+
+BVH_INLINE uint take_slot(uint* slots) {
+    const uint slot = bvh_highest_bit(*slots & -*slots);
+    *slots &= *slots - 1;
+    return slot;
+}
+
+/// A CPU keeps many searches going, and gives each one step in turn: first those at nodes, then those at leaves.
+/// Their steps overlap in the pipeline, memory arrives while the others run, and no branch depends on a single search.
+BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
+    BvhSearch searches[SLOTS];
+    BvhWalk walks[SLOTS];
+    uint queries[SLOTS];
+    uint links[SLOTS];
+    uint next = share_edge(batch.count, get_group_id(0));
+    const uint end = share_edge(batch.count, get_group_id(0) + 1);
+    for (uint slot = 0; slot < SLOTS; ++slot) {
+        links[slot] = BVH_NO_LINK;
+    }
+
+    uint busy = 0;
+    while (busy != 0 || next < end) {
+        for (uint idle = ~busy & ~0u >> (32 - SLOTS); idle != 0 && next < end; ++next) {
+            const uint slot = take_slot(&idle);
+            fetch_query_ahead(goal, batch, query_at(batch, min(next + 16, end - 1)));
+            queries[slot] = query_at(batch, next);
+            start_query(goal, batch, queries[slot], searches + slot);
+            bvh_walk_start(walks + slot);
+            links[slot] = BVH_ROOT;
+            busy |= 1u << slot;
+        }
+        uint at_node = 0;
+        uint done = 0;
+        for (uint row = 0; row < SLOTS / 16; ++row) {
+            at_node |= bvh_bits(vload16(row, links) < BVH_LEAF) << 16 * row;
+            done |= bvh_bits(vload16(row, links) == BVH_NO_LINK) << 16 * row;
+        }
+        uint at_leaf = busy & ~at_node & ~done;
+        done &= busy;
+        busy &= ~done;
+        while (at_node != 0) {
+            const uint slot = take_slot(&at_node);
+            links[slot] = bvh_search_node(goal, searches + slot, walks + slot, batch.tree, links[slot]);
+            fetch_link_ahead(batch.tree, links[slot]);
+        }
+        while (at_leaf != 0) {
+            const uint slot = take_slot(&at_leaf);
+            links[slot] = bvh_search_leaf(goal, searches + slot, walks + slot, batch.tree, links[slot]);
+            fetch_link_ahead(batch.tree, links[slot]);
+        }
+        while (done != 0) {
+            const uint slot = take_slot(&done);
+            finish_query(goal, batch, queries[slot], searches + slot);
+        }
+    }
+}
+
+#else
+
+BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
+    if (get_global_id(0) < batch.count) {
+        const uint query = query_at(batch, get_global_id(0));
+        BvhSearch search;
+        start_query(goal, batch, query, &search);
+        bvh_search_run(goal, &search, batch.tree);
+        finish_query(goal, batch, query, &search);
+    }
+}
+
+#endif
+
+#endif

@@ -1,0 +1,103 @@
+// One query meets many boxes or triangles at once. A CPU holds 16 of either in a vector register. A GPU thread takes
+// a node's 4 boxes together and triangles one by one. These types let the geometry be written once for both.
+#ifndef CLBUF_BVH_LANES_CL
+#define CLBUF_BVH_LANES_CL
+
+#define BVH_INLINE static inline __attribute__((always_inline))
+
+#if BVH_WIDTH == 16
+
+#define BVH_LANES 16
+#define BVH_LANE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+typedef float16 BvhChildFloat;
+typedef float16 BvhFloat;
+typedef int16 BvhInt;
+
+// CPU compilers make one instruction of these, and several of fmin and fmax. A NaN in `a` gives `b`.
+#define BVH_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define BVH_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/// One bit for each lane in which a comparison held.
+BVH_INLINE uint bvh_bits(int16 comparison) {
+#ifdef __AVX512DQ__
+    return __builtin_ia32_cvtd2mask512(comparison);
+#elif defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_float8(comparison.lo)) | __builtin_ia32_movmskps256(as_float8(comparison.hi))
+                                                                      << 8;
+#else
+    const int16 sixteen = comparison & ((int16)1 << BVH_LANE_INDEX);
+    const int4 four = sixteen.lo.lo | sixteen.lo.hi | sixteen.hi.lo | sixteen.hi.hi;
+    return four.x | four.y | four.z | four.w;
+#endif
+}
+
+/// The smallest lane. Floats that are not negative order as their bits do.
+BVH_INLINE int bvh_least(int16 sixteen) {
+    const int8 eight = BVH_MIN(sixteen.lo, sixteen.hi);
+    const int4 four = BVH_MIN(eight.lo, eight.hi);
+    const int2 two = BVH_MIN(four.lo, four.hi);
+    return BVH_MIN(two.x, two.y);
+}
+
+BVH_INLINE float bvh_least_float(float16 values) {
+    return as_float(bvh_least(as_int16(values)));
+}
+
+BVH_INLINE float bvh_lane(float16 values, uint lane) {
+    const union {
+        float16 whole;
+        float lanes[16];
+    } view = {values};
+    return view.lanes[lane];
+}
+
+#elif BVH_WIDTH == 4
+
+#define BVH_LANES 1
+#define BVH_LANE_INDEX 0
+typedef float4 BvhChildFloat;
+typedef float BvhFloat;
+typedef int BvhInt;
+
+#define BVH_MIN(a, b) fmin(a, b)
+#define BVH_MAX(a, b) fmax(a, b)
+
+BVH_INLINE uint bvh_bits(int comparison) {
+    return comparison;
+}
+
+BVH_INLINE float bvh_least_float(float value) {
+    return value;
+}
+
+BVH_INLINE float bvh_lane(float value, uint lane) {
+    return value;
+}
+
+#else
+#error "Build this file with the options that Bvh::module_options() returns."
+#endif
+
+BVH_INLINE uint bvh_highest_bit(uint bits) {
+    return 31 - clz(bits);
+}
+
+/// A vector in each lane.
+typedef struct {
+    BvhFloat x, y, z;
+} BvhVector;
+
+BVH_INLINE BvhVector bvh_minus(BvhVector a, BvhVector b) {
+    return (BvhVector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+/// a - times * b
+BVH_INLINE BvhVector bvh_minus_times(BvhVector a, BvhFloat times, BvhVector b) {
+    return (BvhVector){a.x - times * b.x, a.y - times * b.y, a.z - times * b.z};
+}
+
+BVH_INLINE BvhFloat bvh_dot(BvhVector a, BvhVector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+#endif

@@ -1,0 +1,113 @@
+// A tree is one array of words: a header, the nodes level by level from the root, then the triangles leaf by leaf.
+// Its coordinates are the mesh's times a power of two, which is exact and keeps their squares in range.
+#ifndef CLBUF_BVH_LAYOUT_CL
+#define CLBUF_BVH_LAYOUT_CL
+
+#include "lanes.cl"
+
+// The header's words.
+#define BVH_SCALE 0
+#define BVH_FIRST_LEAF_WORD 1
+
+// A node is seven rows of BVH_WIDTH words: its children's low x, high x, low y, ... high z, and links.
+#define BVH_LINK_ROW 6
+
+// A link is a node's index, or a leaf: this flag, the position of its first triangle, and its count less one.
+#define BVH_LEAF 0x80000000u
+#define BVH_ROOT 0u
+#define BVH_NO_LINK 0xffffffffu
+
+// A triangle's index is stored with this bit, so that a spare lane that reads it as a float meets no slow denormal.
+#define BVH_INDEX_MARK 0x40000000u
+
+// Boxes and ray origins are widened by this much of their coordinates, which exceeds all rounding in a ray's tests.
+#define BVH_SLACK 0x1p-20f
+
+BVH_INLINE uint bvh_leaf_link(uint first, uint count) {
+    return BVH_LEAF | first << 4 | (count - 1);
+}
+
+BVH_INLINE uint bvh_leaf_first(uint link) {
+    return (link & ~BVH_LEAF) >> 4;
+}
+
+BVH_INLINE uint bvh_leaf_count(uint link) {
+    return (link & 15) + 1;
+}
+
+BVH_INLINE size_t bvh_node_word(uint link) {
+    return BVH_HEADER_WORDS + (size_t)link * BVH_NODE_WORDS;
+}
+
+BVH_INLINE size_t bvh_leaf_word(global const float* tree, uint link) {
+    return as_uint(tree[BVH_FIRST_LEAF_WORD]) + (size_t)bvh_leaf_first(link) * BVH_TRIANGLE_WORDS;
+}
+
+BVH_INLINE BvhChildFloat bvh_row(global const float* node, uint row) {
+    return ((global const BvhChildFloat*)node)[row];
+}
+
+/// BVH_LANES triangles of a leaf.
+typedef struct {
+    BvhVector a, b, c;
+    /// The bits of each triangle's marked index.
+    BvhFloat index;
+    /// False in the lanes beyond the leaf's end.
+    BvhInt present;
+} BvhTriangles;
+
+#if BVH_LANES == 16
+
+// A leaf is ten rows of `count` words: the x of corners A, B and C, their y, their z, and the indices.
+BVH_INLINE void bvh_store_triangle(global float* leaf, uint count, uint at, float3 a, float3 b, float3 c, uint index) {
+    const float words[] = {a.x, b.x, c.x, a.y, b.y, c.y, a.z, b.z, c.z, as_float(index | BVH_INDEX_MARK)};
+#pragma unroll
+    for (uint row = 0; row < 10; ++row) {
+        leaf[row * count + at] = words[row];
+    }
+}
+
+/// `axes` names the coordinates to load as x, y and z.
+BVH_INLINE BvhTriangles bvh_load_triangles(global const float* leaf, uint count, uint at, uint3 axes) {
+    global const float* x = leaf + 3 * axes.x * count;
+    global const float* y = leaf + 3 * axes.y * count;
+    global const float* z = leaf + 3 * axes.z * count;
+    return (BvhTriangles){{vload16(0, x), vload16(0, y), vload16(0, z)},
+                          {vload16(0, x + count), vload16(0, y + count), vload16(0, z + count)},
+                          {vload16(0, x + 2 * count), vload16(0, y + 2 * count), vload16(0, z + 2 * count)},
+                          vload16(0, leaf + 9 * count),
+                          BVH_LANE_INDEX < (int)count};
+}
+
+#else
+
+// A triangle is a float4 for each axis: that coordinate of corners A, B and C, and the index.
+BVH_INLINE void bvh_store_triangle(global float* leaf, uint count, uint at, float3 a, float3 b, float3 c, uint index) {
+    global float4* rows = (global float4*)leaf + 3 * at;
+    const float marked = as_float(index | BVH_INDEX_MARK);
+    rows[0] = (float4)(a.x, b.x, c.x, marked);
+    rows[1] = (float4)(a.y, b.y, c.y, marked);
+    rows[2] = (float4)(a.z, b.z, c.z, marked);
+}
+
+BVH_INLINE BvhTriangles bvh_load_triangles(global const float* leaf, uint count, uint at, uint3 axes) {
+    global const float4* rows = (global const float4*)leaf + 3 * at;
+    const float4 x = rows[axes.x];
+    const float4 y = rows[axes.y];
+    const float4 z = rows[axes.z];
+    return (BvhTriangles){{x.s0, y.s0, z.s0}, {x.s1, y.s1, z.s1}, {x.s2, y.s2, z.s2}, x.s3, 1};
+}
+
+#endif
+
+BVH_INLINE float bvh_largest_magnitude(float3 v) {
+    const float3 size = fabs(v);
+    const float of_two = BVH_MAX(size.x, size.y);
+    return BVH_MAX(of_two, size.z);
+}
+
+BVH_INLINE bool bvh_is_finite(float3 v) {
+    return (fabs(v.x) < INFINITY) & (fabs(v.y) < INFINITY) & (fabs(v.z) < INFINITY);
+}
+
+#endif

@@ -1,0 +1,137 @@
+// One query's progress through the tree. Every `goal` is a constant, so each use compiles to just its own case.
+#ifndef CLBUF_BVH_SEARCH_CL
+#define CLBUF_BVH_SEARCH_CL
+
+#include "hit.cl"
+#include "ray.cl"
+#include "walk.cl"
+
+typedef enum { BVH_CLOSEST_POINT, BVH_FIRST_HIT, BVH_ANY_HIT, BVH_ALL_HITS } BvhGoal;
+
+typedef struct {
+    /// The best that each lane has met.
+    BvhPlace best;
+    BvhFloat best_index;
+    /// Only measures below this matter.
+    float limit;
+    /// The tree's units for each of the mesh's.
+    float scale;
+    float3 point;
+    BvhRay ray;
+    /// For BVH_ALL_HITS: how many so far, and where to list them, if anywhere.
+    uint hit_count;
+    global BvhHit* list;
+} BvhSearch;
+
+/// `direction` and `min_distance` apply to rays. A query that is not finite, or has no direction, finds nothing.
+BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const float* tree, float3 point,
+                                 float3 direction, float min_distance, float max_distance) {
+    bool valid = bvh_is_finite(point) & (max_distance >= 0);
+    float scale = tree[BVH_SCALE];
+    float limit = fabs(max_distance);
+    if (goal == BVH_CLOSEST_POINT) {
+        // From this far the whole mesh is one point, whatever its scale, and the squares must not overflow.
+        const float reach = bvh_largest_magnitude(point);
+        if (reach * scale > 0x1p60f) {
+            scale = 0x1p60f / reach;
+        }
+        search->point = point * scale;
+        limit = (limit * scale) * (limit * scale) * (1 + BVH_SLACK);
+    } else {
+        valid &= bvh_is_finite(direction) && bvh_largest_magnitude(direction) > 0;
+        search->ray = bvh_make_ray(point * scale, direction, min_distance > 0 ? min_distance * scale : 0);
+        limit *= scale;
+    }
+    // The next float up makes the maximum inclusive.
+    search->limit = valid ? as_float(as_int(limit) + (limit < INFINITY)) : 0;
+    search->scale = scale;
+    search->best = (BvhPlace){search->limit, 0, 0};
+    search->best_index = 0;
+    search->hit_count = 0;
+    search->list = 0;
+}
+
+/// Visits a node, and returns the link to visit next.
+BVH_INLINE uint bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
+    global const float* node = tree + bvh_node_word(link);
+    const BvhChildFloat bounds =
+        goal == BVH_CLOSEST_POINT ? bvh_point_to_boxes(search->point, node) : bvh_ray_to_boxes(&search->ray, node);
+    return bvh_walk_enter(walk, tree, link, bounds, search->limit);
+}
+
+BVH_INLINE BvhHit bvh_hit_in_lane(BvhGoal goal, const BvhSearch* search, BvhPlace place, BvhFloat index, uint lane) {
+    const float measure = bvh_lane(place.measure, lane);
+    return (BvhHit){(goal == BVH_CLOSEST_POINT ? sqrt(measure) : measure) / search->scale,
+                    as_uint(bvh_lane(index, lane)) & ~BVH_INDEX_MARK, bvh_lane(place.u, lane), bvh_lane(place.v, lane)};
+}
+
+BVH_INLINE void bvh_list_hits(BvhSearch* search, BvhPlace place, BvhFloat index, uint lanes) {
+    while (lanes != 0) {
+        const uint lane = bvh_highest_bit(lanes);
+        lanes ^= 1u << lane;
+        if (search->list) {
+            search->list[search->hit_count] = bvh_hit_in_lane(BVH_ALL_HITS, search, place, index, lane);
+        }
+        ++search->hit_count;
+    }
+}
+
+/// Visits a leaf, and returns the link to visit next.
+BVH_INLINE uint bvh_search_leaf(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
+    global const float* leaf = tree + bvh_leaf_word(tree, link);
+    const uint count = bvh_leaf_count(link);
+    const uint3 axes = goal == BVH_CLOSEST_POINT ? (uint3)(0, 1, 2) : search->ray.axes;
+    uint at = 0;
+    do {
+        const BvhTriangles triangles = bvh_load_triangles(leaf, count, at, axes);
+        const BvhPlace place = goal == BVH_CLOSEST_POINT
+                                   ? bvh_point_to_triangles(search->point, triangles)
+                                   : bvh_ray_to_triangles(&search->ray, triangles, goal == BVH_ALL_HITS);
+        const BvhInt better = triangles.present & (place.measure < search->limit);
+        if (goal == BVH_ALL_HITS) {
+            bvh_list_hits(search, place, triangles.index, bvh_bits(better));
+        } else {
+            search->best = bvh_choose(better, place, search->best);
+            search->best_index = better ? triangles.index : search->best_index;
+            search->limit = bvh_least_float(search->best.measure);
+        }
+        if (goal == BVH_ANY_HIT && bvh_bits(better)) {
+            return BVH_NO_LINK;
+        }
+        at += BVH_LANES;
+    } while (at < count);
+    return bvh_walk_next(walk, tree, search->limit);
+}
+
+BVH_INLINE BvhHit bvh_search_result(BvhGoal goal, const BvhSearch* search, float max_distance) {
+    const uint lanes = bvh_bits((search->best.measure == search->limit) & (search->best_index != 0));
+    const BvhHit hit = bvh_hit_in_lane(goal, search, search->best, search->best_index, bvh_highest_bit(lanes | 1));
+    const bool found = (lanes != 0) & (hit.distance <= max_distance);
+    return (BvhHit){found ? hit.distance : INFINITY, found ? hit.triangle : BVH_MISS, found ? hit.u : 0,
+                    found ? hit.v : 0};
+}
+
+/// Takes a started search to its end.
+BVH_INLINE void bvh_search_run(BvhGoal goal, BvhSearch* search, global const float* tree) {
+    BVH_DECLARE_WALK(walk);
+    uint link = BVH_ROOT;
+    while (link != BVH_NO_LINK) {
+        // A GPU's threads wait here for each other, and then test their leaves together.
+        while (link < BVH_LEAF) {
+            link = bvh_search_node(goal, search, &walk, tree, link);
+        }
+        if (link != BVH_NO_LINK) {
+            link = bvh_search_leaf(goal, search, &walk, tree, link);
+        }
+    }
+}
+
+BVH_INLINE BvhHit bvh_search(BvhGoal goal, global const float* tree, float3 point, float3 direction, float min_distance,
+                             float max_distance) {
+    BvhSearch search;
+    bvh_search_start(goal, &search, tree, point, direction, min_distance, max_distance);
+    bvh_search_run(goal, &search, tree);
+    return bvh_search_result(goal, &search, max_distance);
+}
+
+#endif

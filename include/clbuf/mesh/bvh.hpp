@@ -1,0 +1,92 @@
+#pragma once
+
+#include <clbuf/buffer.hpp>
+#include <clbuf/mesh/hit.hpp>
+#include <clbuf/module.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace clbuf::mesh {
+
+/// How to look for closest points.
+struct ClosestPointOptions {
+    /// A query with no surface within this distance, inclusive, is a miss.
+    float max_distance = std::numeric_limits<float>::infinity();
+    /// Skips sorting the queries, for those that are in spatial_order() or the like. The results are the same.
+    bool ordered = false;
+};
+
+/// How to cast rays. Distances are in the mesh's units, whatever the length of a direction.
+struct RayOptions {
+    /// Only hits from `min_distance` to `max_distance`, both inclusive, count.
+    float min_distance = 0;
+    float max_distance = std::numeric_limits<float>::infinity();
+    /// Skips sorting the rays, for those that follow their neighbours, as a camera's do. The results are the same.
+    bool ordered = false;
+};
+
+/// A tree of boxes over a triangle mesh, built on the device. It holds its own copy of the triangles' corners.
+///
+/// Vertices, queries, origins and directions are floats of element size 3; triangles are indices of element size 3.
+/// A query resizes `hits` to one Hit for each element, in the caller's order, and returns without waiting. A point or
+/// ray that is not finite, or has no direction, is a miss. A const Bvh may be shared between threads.
+class Bvh {
+public:
+    static constexpr std::size_t max_triangles = std::size_t{1} << 27;
+    /// In one call.
+    static constexpr std::size_t max_queries = std::size_t{1} << 31;
+
+    /// Waits for the device. Throws ArgumentError if an index is out of range or a vertex in use is not finite.
+    Bvh(const Context& context, const BufferView<const float>& vertices,
+        const BufferView<const std::uint32_t>& triangles);
+
+    /// Follows moved vertices, given the same triangles. It keeps the tree's shape, so queries slow down once
+    /// neighbours have moved far apart. Waits and throws as the constructor does.
+    void refit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles);
+
+    /// The nearest point of the surface to each query.
+    void closest_points(const BufferView<const float>& queries, RayIntersectionBuffer& hits,
+                        const ClosestPointOptions& options = {}) const;
+
+    /// The first hit of each ray, on either side of a triangle. No ray slips between triangles that share an edge.
+    void cast_rays(const BufferView<const float>& origins, const BufferView<const float>& directions,
+                   RayIntersectionBuffer& hits, const RayOptions& options = {}) const;
+
+    /// Some hit of each ray that has one: sooner found, and enough for shadows and visibility.
+    void cast_rays_any(const BufferView<const float>& origins, const BufferView<const float>& directions,
+                       RayIntersectionBuffer& hits, const RayOptions& options = {}) const;
+
+    /// Every hit, nearest first: ray i has those from `offsets[i]` up to `offsets[i + 1]`. A crossing through a shared
+    /// edge or vertex counts once. Resizes both buffers, and waits for the device to learn the total.
+    void cast_rays_all(const BufferView<const float>& origins, const BufferView<const float>& directions,
+                       RayIntersectionBuffer& hits, BufferGPU<std::uint64_t>& offsets,
+                       const RayOptions& options = {}) const;
+
+    Context context() const { return tree_.context(); }
+    std::size_t triangle_count() const { return order_.count(); }
+    /// The device memory that it holds.
+    std::size_t size_bytes() const { return tree_.size_bytes() + order_.size_bytes(); }
+
+    /// The tree, for a `global const float*` parameter of a kernel that includes "mesh/bvh/traverse.cl".
+    BufferView<const float> data() const { return tree_; }
+    /// `options`, plus what such a kernel needs to build. The same for every tree of a context.
+    static ModuleOptions module_options(const Context& context, ModuleOptions options = {});
+
+private:
+    void fit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
+             const BufferGPU<std::uint32_t>& findings);
+
+    BufferGPU<float> tree_;
+    BufferGPU<std::uint32_t> order_; ///< The triangles' indices, leaf by leaf.
+    std::vector<std::uint32_t> level_sizes_;
+    float extent_ = 0;
+};
+
+/// Resizes `order` and fills it with the points' indices, neighbours in space together. Does not wait. Points that
+/// are queried many times can be gathered into this order once, and then passed as `ordered`.
+void spatial_order(const BufferView<const float>& points, BufferGPU<std::uint32_t>& order);
+
+} // namespace clbuf::mesh

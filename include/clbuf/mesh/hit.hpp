@@ -1,0 +1,31 @@
+#pragma once
+
+#include <clbuf/buffer.hpp>
+
+#include <cstdint>
+#include <limits>
+
+namespace clbuf::mesh {
+
+/// A point on a mesh: (1 - u - v) A + u B + v C, for a triangle with corners A, B and C. On an edge or a corner, the
+/// weights of the other corners are exactly zero. A default Hit is a miss.
+struct Hit {
+    /// The `triangle` of a miss.
+    static constexpr std::uint32_t no_triangle = 0xffffffff;
+
+    /// From the query point or the ray's origin, in the mesh's units. Infinite for a miss.
+    float distance = std::numeric_limits<float>::infinity();
+    std::uint32_t triangle = no_triangle;
+    float u = 0;
+    float v = 0;
+
+    /// False for a miss.
+    bool found() const noexcept { return triangle != no_triangle; }
+
+    friend bool operator==(const Hit&, const Hit&) = default;
+};
+
+/// The results of a query, of rays and of closest points alike.
+using RayIntersectionBuffer = BufferGPU<Hit>;
+
+} // namespace clbuf::mesh

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clbuf/view.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace clbuf::mesh::bvh {
+
+/// Throws unless `view` belongs to `context` and holds at most `limit` elements of size 3. `role` is its parameter.
+void check_triples(const Context& context, const RawView& view, std::string_view role, std::size_t limit);
+
+/// Throws the error that says what is wrong with a triangle that the device has refused.
+[[noreturn]] void throw_bad_triangle(const BufferView<const float>& vertices,
+                                     const BufferView<const std::uint32_t>& triangles, std::size_t triangle);
+
+} // namespace clbuf::mesh::bvh

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <clbuf/buffer.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace clbuf::mesh::bvh {
+
+/// A mesh on the device.
+struct MeshView {
+    BufferView<const float> vertices;
+    BufferView<const std::uint32_t> triangles;
+};
+
+/// A tree without its boxes and corners.
+struct Outline {
+    BufferGPU<std::uint32_t> order; ///< The triangles' indices, leaf by leaf.
+    BufferGPU<std::uint32_t> links; ///< Each node's children, level by level. It has room to spare.
+    std::vector<std::uint32_t> level_sizes;
+};
+
+/// Sorts a mesh's triangles and groups them into nodes. `findings` holds its bounds. Waits for the device.
+Outline make_outline(const MeshView& mesh, BufferGPU<std::uint32_t>& findings);
+
+} // namespace clbuf::mesh::bvh

@@ -1,0 +1,88 @@
+#include "programs.hpp"
+
+#include <clbuf/mesh/bvh.hpp>
+
+#include "tune.hpp"
+#include <algorithm>
+#include <string>
+
+namespace clbuf::mesh {
+namespace bvh {
+namespace {
+
+bool is_cpu(const Context& context) {
+    return context.device().type == DeviceType::cpu;
+}
+
+Module load_program(const Context& context, std::string_view file) {
+    ModuleOptions options = Bvh::module_options(context);
+    const Shape shape = Shape::of(context);
+    options.defines.insert({{"BVH_LEAF_SIZE", std::to_string(shape.leaf_size)},
+                            {"BVH_TWIG_SIZE", std::to_string(shape.twig_size)},
+                            {"BVH_CROWD", std::to_string(Shape::crowd)},
+                            {"BVH_REPORT_FAULT", std::to_string(report::fault)},
+                            {"BVH_REPORT_CROWDED", std::to_string(report::crowded)},
+                            {"BVH_REPORT_LEVEL_SIZES", std::to_string(report::level_sizes)}});
+    options.defines["SLOTS"] = std::to_string((int)tune("SLOTS", 16));
+    options.defines["PREFETCH_LINES"] = std::to_string((int)tune("PF", 8));
+    if (getenv("FLAGS"))
+        options.flags = getenv("FLAGS");
+    if (getenv("CLDIR"))
+        return Module::load(context, std::string(getenv("CLDIR")) + "/" + std::string(file), options);
+    return Module::load(context, kernels(), file, options);
+}
+
+/// Groups of `size` work-items, or the device's most: one for every `items_each` of `count`, up to `most`.
+Range groups(const Context& context, std::size_t size, std::size_t count, std::size_t items_each, std::size_t most) {
+    size = std::min(size, context.device().max_work_group_size);
+    const std::size_t items_in_group = size * items_each;
+    return Range{std::min((count + items_in_group - 1) / items_in_group, most) * size}.groups_of(size);
+}
+
+} // namespace
+
+Shape Shape::of(const Context& context) {
+    if (is_cpu(context)) {
+        return {.width = 16,
+                .leaf_size = (size_t)tune("LEAF", 16),
+                .twig_size = (size_t)tune("TWIG", 160),
+                .max_levels = 12,
+                .node_words = 112,
+                .triangle_words = 10};
+    }
+    return {.width = 4,
+            .leaf_size = (size_t)tune("LEAF", 4),
+            .twig_size = (size_t)tune("TWIG", 10),
+            .max_levels = 24,
+            .node_words = 32,
+            .triangle_words = 12};
+}
+
+Range shared_range(const Context& context, std::size_t count) {
+    const std::size_t units = context.device().compute_units;
+    return is_cpu(context) ? groups(context, 1, count, 64, 16 * units)
+                           : groups(context, tune("SG", 256), count, 1, tune("SU", 8) * units);
+}
+
+Range batch_range(const Context& context, std::size_t count) {
+    return is_cpu(context) ? groups(context, 1, count, 512, count) : groups(context, tune("QG", 64), count, 1, count);
+}
+
+CoreProgram::CoreProgram(const Context& context) : module(load_program(context, "mesh/bvh/core.cl")) {}
+CastProgram::CastProgram(const Context& context) : module(load_program(context, "mesh/bvh/cast.cl")) {}
+RefineProgram::RefineProgram(const Context& context) : module(load_program(context, "mesh/bvh/refine.cl")) {}
+
+} // namespace bvh
+
+ModuleOptions Bvh::module_options(const Context& context, ModuleOptions options) {
+    const bvh::Shape shape = bvh::Shape::of(context);
+    options.defines["BVH_WIDTH"] = std::to_string(shape.width);
+    options.defines["BVH_MAX_LEVELS"] = std::to_string(shape.max_levels);
+    options.defines["BVH_HEADER_WORDS"] = std::to_string(bvh::Shape::header_words);
+    options.defines["BVH_NODE_WORDS"] = std::to_string(shape.node_words);
+    options.defines["BVH_TRIANGLE_WORDS"] = std::to_string(shape.triangle_words);
+    options.sources.push_back(kernels());
+    return options;
+}
+
+} // namespace clbuf::mesh

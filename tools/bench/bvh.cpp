@@ -1,0 +1,236 @@
+#include "embree.hpp"
+#include "harness.hpp"
+#include "scan_pair.hpp"
+
+#include <clbuf/mesh/bvh.hpp>
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <random>
+
+namespace clbuf::bench {
+namespace {
+
+using oracle::Points;
+using Builder = EmbreeScene::Builder;
+
+constexpr std::size_t scattering_stride = 7919;
+
+/// A row's targets: a ratio to Embree on a CPU, and milliseconds on a GPU.
+struct QueryTargets {
+    std::optional<double> cpu_speedup;
+    std::optional<double> gpu_ms;
+};
+
+/// Times queries on one mesh. Every hit is checked against its own triangle, a sample against brute force, and all
+/// against Embree where that runs.
+class MeshBench {
+public:
+    MeshBench(const Context& context, std::string name, oracle::Surface surface)
+        : context_(context), name_(std::move(name)), surface_(std::move(surface)),
+          diagonal_(oracle::diagonal(surface_.vertices)), vertices_(upload(surface_.vertices)),
+          triangles_(context, surface_.triangles, {.element_size = 3}), hits_(context) {
+        surface_.vertices.reserve(surface_.vertices.size() + 1);
+    }
+
+    const Points& vertices() const { return surface_.vertices; }
+
+    void build(QueryTargets targets = {}) {
+        Row row = row_for("BVH build", targets);
+        if (!wanted(row.work)) {
+            return;
+        }
+        std::optional<mesh::Bvh> bvh;
+        row.value = median_ms(context_, [&] { bvh.emplace(context_, vertices_, triangles_); });
+        require_holds_own_vertices(*bvh);
+        add_embree(row, [&](auto builder) { return median_of([&] { embree_scene(builder, false); }); });
+        report(row);
+
+        row = row_for("refit", {});
+        row.value = median_ms(context_, [&] { bvh->refit(vertices_, triangles_); });
+        require_holds_own_vertices(*bvh);
+        report(row);
+    }
+
+    /// `mean`, if given, is the right mean distance over the diagonal.
+    void closest(std::string_view kind, const Points& queries, QueryTargets targets = {}, double mean = 0) {
+        Row row = row_for(fmt::format("build + closest, {}", kind), targets);
+        if (!wanted(row.work)) {
+            return;
+        }
+        const BufferGPU<float> points = upload(queries);
+        row.value =
+            median_ms(context_, [&] { mesh::Bvh(context_, vertices_, triangles_).closest_points(points, hits_); });
+
+        const std::vector<mesh::Hit> hits = hits_.download();
+        double sum = 0;
+        for (std::size_t query = 0; query < queries.size(); ++query) {
+            const float distance = hits[query].distance;
+            sum += distance;
+            require(agree(distance, oracle::distance_to_hit(surface_, hits[query], queries[query])), row.work);
+            require(!is_sampled(query, hits.size()) ||
+                        agree(distance, oracle::distance_to_surface(surface_, queries[query])),
+                    row.work);
+        }
+        require(mean == 0 || std::abs(sum / static_cast<double>(hits.size()) / diagonal_ - mean) < 2e-7, row.work);
+
+        add_embree(row, [&](auto builder) {
+            std::vector<float> distances;
+            const double ms = median_of([&] { embree_scene(builder, false).closest_points(queries, distances); });
+            require_mostly_agree(hits, distances, row.work);
+            return ms;
+        });
+        report(row);
+    }
+
+    void rays(std::string_view kind, const oracle::Rays& rays, QueryTargets targets = {}) {
+        Row row = row_for(fmt::format("rays, {}", kind), targets);
+        if (!wanted(row.work)) {
+            return;
+        }
+        const mesh::Bvh bvh(context_, vertices_, triangles_);
+        const BufferGPU<float> origins = upload(rays.origins);
+        const BufferGPU<float> directions = upload(rays.directions);
+        row.value = median_ms(context_, [&] { bvh.cast_rays(origins, directions, hits_); });
+
+        const std::vector<mesh::Hit> hits = hits_.download();
+        for (std::size_t ray = 0; ray < hits.size(); ++ray) {
+            const auto& origin = rays.origins[ray];
+            const auto& direction = rays.directions[ray];
+            require(!hits[ray].found() || agree(0, oracle::ray_hit_error(surface_, hits[ray], origin, direction)),
+                    row.work);
+            if (is_sampled(ray, hits.size())) {
+                const std::vector<double> certain = oracle::crossings(surface_, origin, direction, 0.05);
+                require(certain.empty() || hits[ray].distance < certain[0] + 1e-4 * diagonal_, row.work);
+            }
+        }
+
+        add_embree(
+            row,
+            [&](auto builder) {
+                const auto scene = embree_scene(builder, true);
+                std::vector<float> distances;
+                const double ms = median_of([&] { scene.cast_rays(rays, distances); });
+                require_mostly_agree(hits, distances, row.work);
+                return ms;
+            },
+            Builder::spatial_splits);
+        report(row);
+    }
+
+private:
+    BufferGPU<float> upload(const Points& points) const { return {context_, points, {.element_size = 3}}; }
+
+    Row row_for(std::string_view work, QueryTargets targets) const {
+        return {.work = fmt::format("{}: {}", name_, work),
+                .target = on(context_, {}, targets.gpu_ms),
+                .target_speedup = on(context_, targets.cpu_speedup, {})};
+    }
+
+    bool agree(double a, double b) const { return a == b || std::abs(a - b) <= 2e-6 * diagonal_; }
+
+    static bool is_sampled(std::size_t item, std::size_t count) { return item % (count / 8 + 1) == count / 16; }
+
+    static double median_of(const std::function<void()>& work) {
+        return quantile(times_ms(work, {.at_least = 3}), 0.5);
+    }
+
+    template <class Choice>
+    auto embree_scene(Choice builder, bool robust) const {
+        return EmbreeScene(surface_, builder, robust);
+    }
+
+    /// Gives the row Embree's time with whichever of its builders, up to `last`, is fastest for this work.
+    template <class Time>
+    void add_embree(Row& row, const Time& time, Builder last = Builder::binned) const {
+        if constexpr (has_embree) {
+            row.peer_value = std::numeric_limits<double>::infinity();
+            for (const Builder builder : {Builder::morton, Builder::binned, Builder::spatial_splits}) {
+                if (builder <= last && context_.device().type == DeviceType::cpu) {
+                    row.peer = "Embree";
+                    row.peer_value = std::min(row.peer_value, time(builder));
+                }
+            }
+        }
+    }
+
+    /// A ray that grazes a silhouette may hit or pass by rounding, and Embree's callback is inexact on slivers.
+    void require_mostly_agree(const std::vector<mesh::Hit>& hits, const std::vector<float>& distances,
+                              std::string_view work) const {
+        std::size_t differing = 0;
+        for (std::size_t item = 0; item < hits.size(); ++item) {
+            differing += agree(hits[item].distance, distances[item]) ? 0 : 1;
+        }
+        require(differing <= hits.size() / 20 + 1, fmt::format("{}: {} differ from Embree", work, differing));
+    }
+
+    void require_holds_own_vertices(const mesh::Bvh& bvh) {
+        bvh.closest_points(vertices_, hits_);
+        require(std::ranges::all_of(hits_.download(), [](const mesh::Hit& hit) { return hit.distance == 0; }), name_);
+    }
+
+    Context context_;
+    std::string name_;
+    oracle::Surface surface_;
+    double diagonal_;
+    BufferGPU<float> vertices_;
+    BufferGPU<std::uint32_t> triangles_;
+    mesh::RayIntersectionBuffer hits_;
+};
+
+void run_scan_pair(const Context& context) {
+    const auto skull = [&](unsigned levels) {
+        return MeshBench(context, fmt::format("L = {}", levels), load_scan(mesh_folder() / "skull.obj", levels));
+    };
+    MeshBench small = skull(0);
+    small.closest("near", displaced(small.vertices(), near_amplitude), {.cpu_speedup = 2});
+
+    MeshBench large = skull(2);
+    large.build({.gpu_ms = 0.9});
+    large.closest("near", displaced(large.vertices(), near_amplitude), {4, 2.0}, 0.0011409);
+    large.closest("far", displaced(large.vertices(), far_amplitude), {8, 7}, 0.0149029);
+    large.rays("projection", scan_rays(large.vertices(), 1), {2, 0.6});
+    large.rays("scattered", scan_rays(large.vertices(), scattering_stride), {1.2, 1.2});
+
+    if (context.device().type != DeviceType::cpu) {
+        MeshBench huge = skull(3);
+        huge.closest("near", displaced(huge.vertices(), near_amplitude), {.gpu_ms = 8});
+    }
+}
+
+/// Queries come from the vertices after `query_levels` subdivisions.
+void run_shape(const Context& context, std::string name, const oracle::Surface& surface, unsigned query_levels = 0) {
+    const Points sites = oracle::subdivided(surface, query_levels).vertices;
+    Points shuffled = displaced(sites, near_amplitude);
+    std::shuffle(shuffled.begin(), shuffled.end(), std::mt19937());
+
+    MeshBench bench(context, std::move(name), surface);
+    bench.closest("shuffled", shuffled);
+    bench.closest("far", displaced(sites, far_amplitude));
+    bench.rays("scattered", scan_rays(sites, scattering_stride));
+}
+
+void run_shapes(const Context& context) {
+    run_shape(context, "hammer", load_scan(mesh_folder() / "hammer_scan.obj"), 1);
+    run_shape(context, "bust", load_scan(mesh_folder() / "demosthenes_lowres.obj"), 2);
+    run_shape(context, "CAD part", load_scan(mesh_folder() / "featuretype.stl"), 3);
+    run_shape(context, "smooth ball", oracle::ball(8));
+    run_shape(context, "tube of slivers", oracle::tube(2000), 2);
+    run_shape(context, "soup of slivers", oracle::soup(30000, 0.2F, 0.002F));
+    run_shape(context, "128 triangles", oracle::ball(2));
+
+    oracle::Surface stray = oracle::ball(7);
+    const Points queries = displaced(stray.vertices, near_amplitude);
+    oracle::add_triangle(stray, {1e7F, 0, 0}, {1e7F, 1, 0}, {1e7F, 0, 1});
+    MeshBench(context, "ball and far stray", stray).closest("near", queries);
+}
+
+const Suite scan_pair_suite("scan-pair", run_scan_pair);
+const Suite shapes_suite("mesh-shapes", run_shapes, false);
+
+} // namespace
+} // namespace clbuf::bench
