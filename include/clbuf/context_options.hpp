@@ -4,6 +4,7 @@
 #include <clbuf/log.hpp>
 
 #include <cstddef>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -34,6 +35,15 @@ struct ContextOptions {
     std::optional<bool> guard;
     /// When false, each buffer is a driver allocation of its exact size, for tools that check bounds.
     bool pooling = true;
+
+    /// Where built modules are kept between runs; an empty path keeps none. By default CLBUF_CACHE_DIR (which may be
+    /// "off"), or else `clbuf` in the user's cache folder.
+    std::optional<std::filesystem::path> cache_folder;
+    /// The most bytes to keep there. The modules that were used longest ago go first.
+    std::size_t cache_limit = std::size_t{256} << 20;
+    /// Folders whose files stand in for embedded kernels of the same relative path, so that those can be edited and
+    /// reloaded. By default the colon-separated list in CLBUF_KERNEL_DIR.
+    std::optional<std::vector<std::filesystem::path>> kernel_folders;
 
     WaitPolicy wait = WaitPolicy::block;
     /// Threads that carry large transfers through pinned memory; 0 for none. The default suits the host's cores.

@@ -9,7 +9,7 @@ namespace clbuf::detail {
 Engine::Engine(Device chosen, cl::Context handle, cl::CommandQueue first_queue, const ContextOptions& options)
     : device(std::move(chosen)), log(options.log), wait(options.wait),
       guard(options.guard ? *options.guard : environment_flag("CLBUF_GUARD").value_or(false)),
-      budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)),
+      budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)), builds(options),
       callbacks(log, options.callback_thread), context(std::move(handle)),
       service_queue(make_queue(context, device.native, false)), lanes(std::move(first_queue)),
       pinned(make_driver_object<PinnedPool>(context, service_queue, device)),

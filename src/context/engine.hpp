@@ -2,6 +2,7 @@
 
 #include "base/exit.hpp"
 #include "base/logger.hpp"
+#include "context/build_settings.hpp"
 #include "device/callbacks.hpp"
 #include "device/lanes.hpp"
 #include "device/selection.hpp"
@@ -45,6 +46,7 @@ struct Engine {
     const WaitPolicy wait;
     const bool guard;
     const std::size_t budget;
+    const BuildSettings builds;
     Callbacks callbacks;
 
     /// Guards all that follows.

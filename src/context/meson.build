@@ -1,1 +1,1 @@
-core_sources += files('commands.cpp', 'context.cpp', 'engine.cpp', 'queue.cpp', 'report.cpp', 'storage.cpp', 'submitter.cpp')
+core_sources += files('build_settings.cpp', 'commands.cpp', 'context.cpp', 'engine.cpp', 'queue.cpp', 'report.cpp', 'storage.cpp', 'submitter.cpp')

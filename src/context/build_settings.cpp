@@ -1,0 +1,50 @@
+#include "context/build_settings.hpp"
+
+#include "base/text.hpp"
+
+#include <sstream>
+
+namespace clbuf::detail {
+namespace {
+
+std::filesystem::path default_cache_folder() {
+    if (const auto named = environment("CLBUF_CACHE_DIR")) {
+        return lower_case(*named) == "off" ? "" : *named;
+    }
+    // The XDG specification has programs ignore a relative path.
+    if (const std::filesystem::path base = environment("XDG_CACHE_HOME").value_or(""); base.is_absolute()) {
+        return base / "clbuf";
+    }
+    const auto home = environment("HOME");
+    return home ? std::filesystem::path(*home) / ".cache/clbuf" : "";
+}
+
+std::vector<std::filesystem::path> default_kernel_folders() {
+    std::vector<std::filesystem::path> folders;
+    std::istringstream list(environment("CLBUF_KERNEL_DIR").value_or(""));
+    for (std::string folder; std::getline(list, folder, ':');) {
+        if (!folder.empty()) {
+            folders.emplace_back(folder);
+        }
+    }
+    return folders;
+}
+
+} // namespace
+
+BuildSettings::BuildSettings(const ContextOptions& options)
+    : cache_folder(options.cache_folder ? *options.cache_folder : default_cache_folder()),
+      cache_limit(options.cache_limit),
+      kernel_folders(options.kernel_folders ? *options.kernel_folders : default_kernel_folders()) {
+    std::error_code error;
+    cache_folder = cache_folder.empty() || cache_limit == 0 ? "" : std::filesystem::absolute(cache_folder, error);
+    for (std::filesystem::path& folder : kernel_folders) {
+        if (!std::filesystem::is_directory(folder, error)) {
+            fail("'{}' in {} is not a folder", folder.string(),
+                 options.kernel_folders ? "kernel_folders" : "CLBUF_KERNEL_DIR");
+        }
+        folder = std::filesystem::absolute(folder);
+    }
+}
+
+} // namespace clbuf::detail

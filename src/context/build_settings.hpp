@@ -1,0 +1,17 @@
+#pragma once
+
+#include <clbuf/context_options.hpp>
+
+namespace clbuf::detail {
+
+/// A context's options for modules, with the environment's say settled. Paths are absolute.
+struct BuildSettings {
+    explicit BuildSettings(const ContextOptions& options);
+
+    /// Empty when there is no disk cache.
+    std::filesystem::path cache_folder;
+    std::size_t cache_limit;
+    std::vector<std::filesystem::path> kernel_folders;
+};
+
+} // namespace clbuf::detail
