@@ -52,7 +52,7 @@ INLINE void write_item(Items items, ulong index, Record record) {
 #endif
 }
 
-INLINE void count_chunk(Items source, Span chunk, DigitRule rule, global uint* restrict counts) {
+INLINE void count_chunk(Items source, Span chunk, DigitRule rule, global uint* counts) {
     ulong at = chunk.begin;
     // A chunk starts at a multiple of BATCH, so no gap falls within a batch.
     for (; at + BATCH <= chunk.end; at += BATCH) {
