@@ -16,6 +16,9 @@ if get_option('mesh')
     bench_arguments += '-DCLBUF_BENCH_EMBREE'
   endif
 endif
+if cpp.has_header('boost/compute/core.hpp')
+  bench_sources += files('primitives.cpp', 'primitives_boost.cpp')
+endif
 
 executable('clbuf-bench', bench_sources, cpp_args: bench_arguments, dependencies: bench_dependencies,
   build_by_default: get_option('benchmarks').enabled())
