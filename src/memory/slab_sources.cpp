@@ -79,8 +79,9 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
         ask_for_huge_pages(SlabMapping(*slab, queue).host(), size);
     } else {
         const std::byte zero{};
-        std::size_t created = 0;
-        check_allocation(queue.enqueueWriteBuffer(slab->sub_buffer(0, size, created), CL_TRUE, 0, 1, &zero),
+        // The first command must name the root. NVIDIA's driver otherwise crashes when the sub-buffer that was used
+        // first is released before another.
+        check_allocation(clEnqueueWriteBuffer(queue(), slab->root(), CL_TRUE, 0, 1, &zero, 0, nullptr, nullptr),
                          "clEnqueueWriteBuffer");
         check_allocation(queue.finish(), "clFinish");
     }
