@@ -9,6 +9,13 @@ bench_arguments = []
 if get_option('mesh')
   bench_dependencies += mesh_dep
   bench_sources += files('bvh.cpp', 'scan_pair.cpp', '../../tests/mesh/bvh/oracle.cpp', '../../tests/mesh/bvh/shapes.cpp')
+  bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp', '../../tests/support/process.cpp',
+    '../../tests/support/files.cpp')
+  assimp = dependency('assimp', include_type: 'system', required: false)
+  if assimp.found()
+    bench_dependencies += assimp
+    bench_arguments += '-DCLBUF_BENCH_ASSIMP'
+  endif
   embree = cpp.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
   if embree.found()
     bench_sources += files('embree.cpp')

@@ -16,5 +16,7 @@ public:
 
 // Each adds one subcommand, whose callback does the job.
 void add_devices(CLI::App& app);
+void add_compare(CLI::App& app);
+void add_batch(CLI::App& app);
 
 } // namespace clbuf::cli

@@ -84,7 +84,7 @@ void list_devices(bool as_json) {
 
 void add_devices(CLI::App& app) {
     CLI::App* command = app.add_subcommand("devices", "List the OpenCL devices and their facts (sizes in bytes)");
-    const CLI::Option* json = command->add_flag("--json", "Print JSON");
+    const CLI::Option* json = command->add_flag("--json")->description("Print JSON");
     command->callback([json] { list_devices(json->count() > 0); });
 }
 

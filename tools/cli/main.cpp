@@ -14,6 +14,10 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "clbuf " CLBUF_VERSION);
     app.require_subcommand(0, 1);
     clbuf::cli::add_devices(app);
+#ifdef CLBUF_HAS_MESH
+    clbuf::cli::add_compare(app);
+    clbuf::cli::add_batch(app);
+#endif
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -11,7 +11,8 @@ cli_sources = files('whole_file.cpp')
 cli_dependencies = [clbuf_dep, spdlog, threads]
 cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
 if get_option('mesh')
-  cli_dependencies += mesh_dep
+  subdir('compare')
+  cli_dependencies += [mesh_dep, png]
   cli_arguments += '-DCLBUF_HAS_MESH'
 endif
 

@@ -1,6 +1,6 @@
 # Each runs from the project's root with no arguments, and exits with 0 only if its results are right.
 core_examples = ['first_kernel', 'primitives']
-mesh_examples = ['mesh_queries']
+mesh_examples = ['compare_scans', 'mesh_queries']
 
 examples = {}
 if not tools_option.disabled()

@@ -1,1 +1,4 @@
-test_suites += {}
+test_suites += {'mesh-analysis': {
+  'sources': files('align.cpp', 'batch.cpp', 'compare.cpp', 'surface.cpp'),
+  'dependencies': mesh_dep,
+}}

@@ -1,0 +1,18 @@
+#pragma once
+
+// The mesh library, and the core that it stands on.
+
+#include <clbuf/clbuf.hpp>
+#include <clbuf/mesh/align.hpp>
+#include <clbuf/mesh/batch.hpp>
+#include <clbuf/mesh/bvh.hpp>
+#include <clbuf/mesh/compare.hpp>
+#include <clbuf/mesh/geometry.hpp>
+#include <clbuf/mesh/hit.hpp>
+#include <clbuf/mesh/monitor.hpp>
+#include <clbuf/mesh/normals.hpp>
+#include <clbuf/mesh/read.hpp>
+#include <clbuf/mesh/statistics.hpp>
+#include <clbuf/mesh/surface.hpp>
+#include <clbuf/mesh/topology.hpp>
+#include <clbuf/mesh/transform.hpp>

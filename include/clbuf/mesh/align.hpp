@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clbuf/context.hpp>
+#include <clbuf/mesh/monitor.hpp>
+#include <clbuf/mesh/transform.hpp>
+
+#include <cstddef>
+#include <string_view>
+
+namespace clbuf::mesh {
+
+struct AlignOptions {
+    /// Also finds a uniform scale.
+    bool with_scale = false;
+    /// How many points of the moving mesh to fit, spread by area: from 64 to 4,194,304.
+    std::size_t samples = 8192;
+    /// The most iterations of the search for a start, and again of the final fit. At least 1.
+    std::size_t max_iterations = 60;
+};
+
+enum class AlignOutcome {
+    converged,
+    iteration_limit, ///< It was still moving.
+    poor_fit,        ///< It came to rest, but the shapes are typically more than 5% of their radius apart.
+    no_overlap,      ///< Too few points found a match away from the other mesh's boundary.
+};
+
+/// The enumerator's name.
+std::string_view to_string(AlignOutcome outcome);
+
+struct Alignment {
+    /// Takes the moving mesh onto the fixed one: the best pose found, whatever the outcome.
+    Transform transform;
+    AlignOutcome outcome = AlignOutcome::no_overlap;
+    /// Iterations of the search and of the final fit together.
+    std::size_t iterations = 0;
+    /// The share of the samples that are neither boundary matches nor outliers.
+    double inliers = 0;
+    /// The RMS distance of those samples, in the fixed mesh's units.
+    double rms = 0;
+
+    bool converged() const noexcept { return outcome == AlignOutcome::converged; }
+};
+
+/// Fits `moving` to `fixed` by robust point-to-plane ICP from several starts. Either may be a point cloud.
+Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options = {},
+                const Monitor& monitor = {});
+
+} // namespace clbuf::mesh

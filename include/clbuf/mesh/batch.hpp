@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clbuf/context.hpp>
+#include <clbuf/mesh/geometry.hpp>
+#include <clbuf/mesh/monitor.hpp>
+#include <clbuf/mesh/statistics.hpp>
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace clbuf::mesh {
+
+/// Gives the mesh with that number. It is called up to twice for each, from several threads at once, so that no
+/// mesh need stay in memory. A `clbuf::Error` from it costs only that mesh's results.
+using MeshLoader = std::function<Mesh(std::size_t)>;
+
+struct BatchOptions {
+    /// Measures only against the mesh with this number, so that no other needs a tree.
+    std::optional<std::size_t> reference;
+    /// Also measures from the reference to each of the others.
+    bool from_reference = false;
+};
+
+/// From the vertices of one mesh to the surface of another, as in `Deviation`.
+struct BatchEntry {
+    Summary all;
+    Summary overlap;
+};
+
+struct BatchResult {
+    /// For each mesh, why it could not be loaded or measured against; empty if it could.
+    std::vector<std::string> errors;
+    /// For each mesh, the entries that end on it: one from every mesh, or just the reference's.
+    std::vector<std::vector<std::optional<BatchEntry>>> columns;
+    std::optional<std::size_t> reference;
+
+    /// Nothing for a pair that was not asked for, has an error, or ends on a point cloud.
+    std::optional<BatchEntry> at(std::size_t from, std::size_t to) const;
+};
+
+/// Measures `count` meshes against each other. Each tree is built once, on whichever context is free, and points
+/// pass by it in pieces that fit the context's memory budget. Progress may be reported from any thread.
+BatchResult compare_batch(std::span<const Context> contexts, std::size_t count, const MeshLoader& load,
+                          const BatchOptions& options = {}, const Monitor& monitor = {});
+
+} // namespace clbuf::mesh

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <clbuf/buffer.hpp>
+
+#include <cstdint>
+
+namespace clbuf::mesh {
+
+/// Resizes `normals` and gives each vertex the unit sum of its triangles' normals, weighted by their angles there.
+/// A vertex with no area around it gets zero. All three have element size 3. Waits, to check the indices.
+void vertex_normals(BufferView<const float> vertices, BufferView<const std::uint32_t> triangles,
+                    BufferGPU<float>& normals);
+
+} // namespace clbuf::mesh

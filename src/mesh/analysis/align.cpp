@@ -1,0 +1,245 @@
+#include <clbuf/mesh/align.hpp>
+
+#include "../io/primitives.hpp"
+#include "device_work.hpp"
+#include "pose.hpp"
+#include "sampling.hpp"
+
+#include <clbuf/mesh/surface.hpp>
+
+#include <Eigen/Cholesky>
+#include <fmt/core.h>
+
+namespace clbuf::mesh {
+
+namespace {
+
+// The device's types, from cl/mesh/analysis/align.cl. Lengths in sums are in units of the moving mesh's radius.
+constexpr std::size_t align_group = 64;
+
+struct Fit {
+    std::array<float, 3> centre;
+    float radius;
+    float reach;
+};
+
+template <class Number>
+struct FitSums {
+    std::array<Number, align_group> products;
+    Number matches, log_distance, inliers, inlier_squares, cost;
+};
+
+/// One pose on its way to a fit.
+struct Candidate {
+    detail::Pose pose;
+    /// Matches much farther than this are outliers. Infinite until the pose has been measured.
+    double reach = std::numeric_limits<double>::infinity();
+    AlignOutcome outcome = AlignOutcome::iteration_limit;
+    FitSums<double> sums{};
+
+    bool is_moving() const { return outcome == AlignOutcome::iteration_limit; }
+
+    /// Takes one Gauss-Newton step from `sums`.
+    void advance(bool with_scale) {
+        constexpr double fewest_matches = 8;
+        if (sums.matches < fewest_matches) {
+            outcome = AlignOutcome::no_overlap;
+            return;
+        }
+        // The geometric mean ignores outliers much as a median does, and needs only a sum. Five times it is about
+        // three standard deviations of Gaussian noise.
+        const double typical = std::exp(sums.log_distance / sums.matches);
+        if (std::isinf(reach)) {
+            reach = 5 * typical;
+            return;
+        }
+        // Where flat faces already fit, the few points that hold the pose must not become outliers at once.
+        const bool is_narrowing = 5 * typical < reach / 3;
+        reach = std::max(5 * typical, reach / 3);
+
+        Eigen::Matrix<double, 8, 8> products(sums.products.data());
+        if (!with_scale) {
+            products.row(6).setZero();
+            products.col(6).setZero();
+        }
+        // The damping holds still whatever the shapes leave free, such as a slide along a plane.
+        Eigen::Matrix<double, 7, 7> system = products.topLeftCorner<7, 7>();
+        system.diagonal().array() += 1e-6 * system.trace();
+        Eigen::Matrix<double, 7, 1> step = -system.ldlt().solve(products.col(7).head<7>());
+        const double size = step.norm();
+        step /= std::max(1.0, size / 0.4);
+
+        pose.rotation = Eigen::AngleAxisd(step.head<3>().norm(), step.head<3>().normalized()) * pose.rotation;
+        pose.centre += pose.radius * step.segment<3>(3);
+        pose.radius *= std::exp(step[6]);
+        if (!is_narrowing && size < 1e-6 + 0.01 * typical) {
+            outcome = typical < 0.05 ? AlignOutcome::converged : AlignOutcome::poor_fit;
+        }
+    }
+};
+
+/// Iterates candidates side by side, so that the device sees them as one query.
+class Fitter {
+public:
+    Fitter(const Surface& surface, std::span<const std::array<float, 3>> samples)
+        : surface_(surface), context_(surface.context()),
+          samples_(context_, samples, {.element_size = 3, .name = "alignment samples"}) {}
+
+    /// Measures and advances those that are still moving. False if there are none.
+    bool iterate(std::span<Candidate> candidates, std::size_t sample_count, bool with_scale) {
+        std::vector<detail::DeviceMatrix> matrices;
+        std::vector<Fit> fits;
+        for (const Candidate& candidate : candidates) {
+            if (candidate.is_moving()) {
+                const auto& [rotation, centre, radius] = candidate.pose;
+                Eigen::Map<Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(matrices.emplace_back()[0].data())
+                    << (radius * rotation).cast<float>(),
+                    centre.cast<float>();
+                fits.push_back({detail::narrowed({centre.x(), centre.y(), centre.z()}), static_cast<float>(radius),
+                                static_cast<float>(candidate.reach)});
+            }
+        }
+        if (fits.empty()) {
+            return false;
+        }
+        const std::vector<FitSums<float>> groups = measure(matrices, fits, sample_count);
+        auto group = groups.begin();
+        for (Candidate& candidate : candidates) {
+            if (candidate.is_moving()) {
+                candidate.sums = total({group, sample_count / align_group});
+                candidate.advance(with_scale);
+                group += static_cast<std::ptrdiff_t>(sample_count / align_group);
+            }
+        }
+        return true;
+    }
+
+private:
+    std::vector<FitSums<float>> measure(std::span<const detail::DeviceMatrix> matrices, std::span<const Fit> fits,
+                                        std::size_t sample_count) {
+        const auto& kernels = context_.cached<detail::AnalysisKernels>();
+        const std::size_t count = fits.size() * sample_count;
+        matrices_.assign(std::span(matrices[0].data(), 3 * matrices.size()));
+        fits_.assign(fits);
+        moved_.resize(count, uninitialized);
+        sums_.resize(count / align_group, uninitialized);
+        kernels.transform_points(Range{count}.rounded_up(), samples_, sample_count, matrices_, sample_count, count,
+                                 moved_);
+        surface_.bvh().closest_points(moved_, hits_, {.ordered = true});
+        kernels.sum_fit(Range{count}, moved_, detail::words_of<std::uint32_t>(hits_), detail::words_of<float>(fits_),
+                        sample_count, surface_.vertices(), surface_.triangles(), surface_.across(),
+                        surface_.on_boundary(), detail::words_of<float>(sums_));
+        return sums_.download();
+    }
+
+    static FitSums<double> total(std::span<const FitSums<float>> groups) {
+        constexpr std::size_t fields = sizeof(FitSums<float>) / sizeof(float);
+        std::array<double, fields> sum{};
+        for (const FitSums<float>& group : groups) {
+            const auto values = std::bit_cast<std::array<float, fields>>(group);
+            std::transform(sum.begin(), sum.end(), values.begin(), sum.begin(), std::plus());
+        }
+        return std::bit_cast<FitSums<double>>(sum);
+    }
+
+    const Surface& surface_;
+    Context context_;
+    BufferGPU<float> samples_;
+    BufferGPU<float> matrices_{context_, 0, {.element_size = 4, .name = "poses"}};
+    BufferGPU<Fit> fits_{context_, 0, {.name = "fits"}};
+    BufferGPU<float> moved_{context_, 0, {.element_size = 3, .name = "moved samples"}};
+    RayIntersectionBuffer hits_{context_, 0, {.name = "matches"}};
+    BufferGPU<FitSums<float>> sums_{context_, 0, {.name = "fit sums"}};
+};
+
+/// A later start must fit clearly better, so that a symmetric shape is not turned over for nothing.
+const Candidate& best_candidate(std::span<const Candidate> candidates, std::size_t sample_count) {
+    const auto cost = [](const Candidate& candidate) { return candidate.sums.cost; };
+    const double least = cost(*std::min_element(candidates.begin(), candidates.end(),
+                                                [&](const auto& a, const auto& b) { return cost(a) < cost(b); }));
+    const double good_enough = least + 0.1 * static_cast<double>(sample_count);
+    return *std::find_if(candidates.begin(), candidates.end() - 1,
+                         [&](const auto& c) { return cost(c) <= good_enough; });
+}
+
+Transform transform_of(const detail::Pose& pose, const detail::Shape& moving, const Point& origin, bool with_scale) {
+    const Eigen::Vector3d shift(origin.data());
+    Transform transform{.scale = with_scale ? pose.radius / moving.radius : 1};
+    Eigen::Map<Eigen::Matrix<double, 3, 3, Eigen::RowMajor>>(transform.rotation[0].data()) = pose.rotation;
+    Eigen::Map<Eigen::Vector3d>(transform.translation.data()) =
+        shift + pose.centre - transform.scale * pose.rotation * (shift + moving.centre);
+    return transform;
+}
+
+Alignment align_to_surface(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options,
+                           const Monitor& monitor) {
+    const Surface surface(context, fixed);
+    const std::size_t fit_samples = options.samples / align_group * align_group;
+    const std::size_t search_samples = std::min<std::size_t>(fit_samples, 512);
+    std::vector<Point> samples = detail::sample_surface(moving, fit_samples);
+    const detail::Shape moving_shape(samples, surface.origin());
+    const detail::Shape fixed_shape(detail::sample_surface(fixed, 4 * search_samples), surface.origin());
+    if (moving_shape.radius == 0 || fixed_shape.radius == 0) {
+        return {};
+    }
+    for (Point& sample : samples) {
+        Eigen::Map<Eigen::Vector3d> point(sample.data());
+        point = (point - Eigen::Vector3d(surface.origin().data()) - moving_shape.centre) / moving_shape.radius;
+    }
+    Fitter fitter(surface, recentred(samples, {}));
+
+    Alignment result;
+    const auto run = [&](std::span<Candidate> candidates, std::size_t sample_count, std::size_t rigid_iterations,
+                         std::size_t limit, const Monitor& part) {
+        for (std::size_t i = 0;
+             i < limit && fitter.iterate(candidates, sample_count, options.with_scale && i >= rigid_iterations); ++i) {
+            ++result.iterations;
+            part.report(static_cast<double>(i) / static_cast<double>(limit));
+        }
+    };
+    std::vector<Candidate> candidates;
+    for (const detail::Pose& pose : detail::starting_poses(moving_shape, fixed_shape, options.with_scale)) {
+        candidates.push_back({pose});
+    }
+    // A free scale would only shrink the mesh while it is still far from its place.
+    run(candidates, search_samples, 6, std::min<std::size_t>(options.max_iterations, 24), monitor.part(0, 0.5));
+    Candidate best = best_candidate(candidates, search_samples);
+    best.outcome = AlignOutcome::iteration_limit;
+    run({&best, 1}, fit_samples, 0, options.max_iterations, monitor.part(0.5, 1));
+
+    result.transform = transform_of(best.pose, moving_shape, surface.origin(), options.with_scale);
+    result.outcome = best.outcome;
+    result.inliers = best.sums.inliers / static_cast<double>(fit_samples);
+    result.rms = best.pose.radius * std::sqrt(best.sums.inlier_squares / std::max(best.sums.inliers, 1.0));
+    return result;
+}
+
+} // namespace
+
+std::string_view to_string(AlignOutcome outcome) {
+    constexpr std::array names{"converged", "iteration_limit", "poor_fit", "no_overlap"};
+    return names.at(static_cast<std::size_t>(outcome));
+}
+
+Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options,
+                const Monitor& monitor) {
+    constexpr std::size_t most_samples = 1 << 22;
+    if (options.samples < align_group || options.samples > most_samples || options.max_iterations == 0) {
+        throw ArgumentError(fmt::format("alignment needs {} to {} samples and at least 1 iteration, not {} and {}",
+                                        align_group, most_samples, options.samples, options.max_iterations));
+    }
+    detail::require_a_surface(moving, fixed);
+    monitor.report(0);
+    Alignment result;
+    if (fixed.triangles.empty()) {
+        result = align_to_surface(context, fixed, moving, options, monitor);
+        result.transform = result.transform.inverse();
+        result.rms *= result.transform.scale;
+    } else {
+        result = align_to_surface(context, moving, fixed, options, monitor);
+    }
+    monitor.report(1);
+    return result;
+}
+
+} // namespace clbuf::mesh

@@ -1,0 +1,106 @@
+#include "shapes.hpp"
+#include "support/contexts.hpp"
+#include "support/errors.hpp"
+
+#include <clbuf/mesh/batch.hpp>
+#include <clbuf/mesh/compare.hpp>
+
+#include <algorithm>
+
+using namespace clbuf;
+using namespace clbuf::mesh;
+using namespace clbuf::test::shapes;
+using clbuf::test::shared_context;
+
+namespace {
+
+/// Sheets of different sizes, far from the origin.
+Mesh nth_sheet(std::size_t index) {
+    const auto n = static_cast<double>(index);
+    return transformed(hills(static_cast<std::uint32_t>(5 + 9 * index), 0.07 * n),
+                       {.translation = {5e5, 5e6, 0.01 * n}});
+}
+
+void check_entry(const std::optional<BatchEntry>& entry, const Mesh& from, const Mesh& to) {
+    REQUIRE(entry);
+    const Deviation wanted = *compare(shared_context(), from, to).a_to_b;
+    CHECK(entry->all.count == wanted.all.count);
+    CHECK(entry->all.mean == doctest::Approx(wanted.all.mean).epsilon(1e-6));
+    CHECK(entry->all.rms == doctest::Approx(wanted.all.rms).epsilon(1e-6));
+    CHECK(entry->all.max == doctest::Approx(wanted.all.max).epsilon(1e-6));
+    // Rounding may put a closest point just on or just off the rim.
+    CHECK(entry->overlap.count == doctest::Approx(static_cast<double>(wanted.overlap.count)).epsilon(1e-4));
+    CHECK(entry->overlap.rms == doctest::Approx(wanted.overlap.rms).epsilon(1e-6));
+}
+
+} // namespace
+
+TEST_CASE("a batch of two cubes [small]") {
+    const BatchResult result =
+        compare_batch({&shared_context(), 1}, 2, [](std::size_t i) { return cube(i == 0 ? 1 : 3); }, {.reference = 1});
+    CHECK(result.at(0, 1)->all.mean == doctest::Approx(2));
+    CHECK(result.at(0, 1)->overlap.max == doctest::Approx(2));
+    CHECK_FALSE(result.at(1, 0));
+    CHECK(result.at(1, 1)->all.rms == 0);
+    CHECK_FALSE(result.at(0, 0));
+    test::check_throws<ArgumentError>([&] { result.at(2, 0); }, {"2 meshes"});
+}
+
+TEST_CASE("a batch on two contexts agrees with single comparisons [threads]") {
+    // The second keeps the points on its device, as a graphics card does.
+    const Context contexts[] = {shared_context(), Context(test::with_shared_memory(false))};
+    std::vector<double> shares;
+    const BatchResult result =
+        compare_batch(contexts, 4, nth_sheet, {}, {[&](double done) { shares.push_back(done); }});
+    const BatchResult one = compare_batch({&contexts[1], 1}, 4, nth_sheet, {.reference = 2, .from_reference = true});
+    for (std::size_t from = 0; from < 4; ++from) {
+        for (std::size_t to = 0; to < 4; ++to) {
+            check_entry(result.at(from, to), nth_sheet(from), nth_sheet(to));
+            CHECK(one.at(from, to).has_value() == (from == 2 || to == 2));
+        }
+        check_entry(one.at(2, from), nth_sheet(2), nth_sheet(from));
+    }
+    CHECK(std::is_sorted(shares.begin(), shares.end()));
+    CHECK(shares.back() == 1);
+}
+
+TEST_CASE("a bad mesh costs only its row and column, and a point cloud only its column") {
+    const auto load = [](std::size_t index) -> Mesh {
+        if (index == 1) {
+            throw ArgumentError("unreadable");
+        }
+        return index == 2   ? Mesh{.vertices = cube(2).vertices}
+               : index == 3 ? Mesh{cube().vertices, {{0, 1, 9}}}
+                            : cube();
+    };
+    const BatchResult result = compare_batch({&shared_context(), 1}, 5, load);
+    CHECK(result.errors[1] == "unreadable");
+    CHECK(result.errors[2].empty());
+    CHECK(result.errors[3].find("vertex 9") != std::string::npos);
+    for (std::size_t from = 0; from < 5; ++from) {
+        for (std::size_t to = 0; to < 5; ++to) {
+            CHECK(result.at(from, to).has_value() == (from % 2 == 0 && to % 4 == 0));
+        }
+    }
+}
+
+TEST_CASE("a batch stays within a budget that holds neither all the points nor the largest tree") {
+    constexpr std::size_t budget = 1 << 20;
+    const Context small({.memory_budget = budget});
+    const auto load = [](std::size_t index) {
+        return index == 0 ? hills(300) : hills(12, 0.1 * static_cast<double>(index));
+    };
+    const BatchResult result = compare_batch({&small, 1}, 3, load);
+    CHECK(small.stats().peak_bytes_held <= budget);
+    check_entry(result.at(0, 1), load(0), load(1));
+    check_entry(result.at(2, 1), load(2), load(1));
+    CHECK_FALSE(result.errors[0].empty());
+    CHECK_FALSE(result.at(1, 0));
+}
+
+TEST_CASE("a batch can be stopped [threads]") {
+    std::stop_source source;
+    const Monitor monitor{[&](double done) { done > 0.2 && source.request_stop(); }, source.get_token()};
+    const Context contexts[] = {shared_context(), shared_context()};
+    CHECK_THROWS_AS(compare_batch(contexts, 6, nth_sheet, {}, monitor), Cancelled);
+}

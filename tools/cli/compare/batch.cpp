@@ -1,0 +1,115 @@
+#include "../whole_file.hpp"
+#include "job.hpp"
+#include "requests.hpp"
+
+#include <clbuf/mesh/batch.hpp>
+#include <clbuf/mesh/read.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace clbuf::cli {
+namespace {
+
+/// One on each allowed device of the chosen kind, or only on the device that CLBUF_DEVICE singles out.
+std::vector<Context> batch_contexts() {
+    std::vector<Context> contexts{Context()};
+    const Device chosen = contexts.front().device();
+    const char* choice = std::getenv("CLBUF_DEVICE");
+    if (choice != nullptr && *choice != '\0' && choice != std::string_view("best") &&
+        choice != to_string(chosen.type)) {
+        return contexts;
+    }
+    for (const Device& device : allowed_devices(chosen.type)) {
+        if (device != chosen) {
+            contexts.emplace_back(ContextOptions{.device = device});
+        }
+    }
+    return contexts;
+}
+
+/// A spreadsheet would compute a name such as =1+1.obj, even in quotes. With ./ it is text, and still the same file.
+std::string name_field(const std::string& name) {
+    const bool is_plain = name.find_first_of("=+-@ \t\r\n") != 0;
+    std::string field = is_plain ? "\"" : "\"./";
+    for (const char character : name) {
+        field.append(character == '"' ? 2 : 1, character);
+    }
+    return field + '"';
+}
+
+std::optional<double> cell_value(const BatchRequest& request, const mesh::BatchResult& result, std::size_t from,
+                                 std::size_t to) {
+    const auto directed = [&](std::size_t source, std::size_t target) -> std::optional<double> {
+        const auto entry = result.at(source, target);
+        const mesh::Summary summary = !entry ? mesh::Summary{} : request.overlap_only ? entry->overlap : entry->all;
+        if (summary.count == 0) {
+            return std::nullopt;
+        }
+        return request.measure == "mean" ? summary.mean : request.measure == "rms" ? summary.rms : summary.max;
+    };
+    if (request.measure != "hausdorff") {
+        return directed(from, to);
+    }
+    // Only a point cloud excuses a missing direction.
+    const bool has_failed = !result.errors[from].empty() || !result.errors[to].empty();
+    return has_failed ? std::nullopt : std::max(directed(from, to), directed(to, from));
+}
+
+/// `files` are the request's, then the reference if there is one.
+std::string matrix_csv(const BatchRequest& request, std::span<const std::string> files,
+                       const mesh::BatchResult& result) {
+    const std::size_t first_column = result.reference.value_or(0);
+    std::string text = request.measure + (request.overlap_only ? " of overlap" : "");
+    for (const std::string& file : files.subspan(first_column)) {
+        text.append(",").append(name_field(file));
+    }
+    for (std::size_t from = 0; from < request.files.size(); ++from) {
+        text.append("\n").append(name_field(files[from]));
+        for (std::size_t to = first_column; to < files.size(); ++to) {
+            const std::optional<double> value = cell_value(request, result, from, to);
+            text += value ? fmt::format(",{:.6g}", *value) : ",";
+        }
+    }
+    return text + '\n';
+}
+
+} // namespace
+
+void run_batch(const BatchRequest& request) {
+    std::vector<std::string> files = request.files;
+    mesh::BatchOptions options;
+    if (request.against) {
+        options = {.reference = files.size(), .from_reference = request.measure == "hausdorff"};
+        files.push_back(*request.against);
+    }
+    check_output("--out", request.out, {".csv"}, files);
+
+    const mesh::BatchResult result = [&] {
+        ProgressBar bar;
+        const auto load = [&](std::size_t index) { return mesh::read_mesh(files[index]); };
+        return mesh::compare_batch(batch_contexts(), files.size(), load, options, bar.monitor());
+    }();
+
+    std::size_t failures = 0;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        if (const std::string& error = result.errors[index]; !error.empty()) {
+            ++failures;
+            const std::string subject = error.starts_with(files[index]) ? "" : files[index] + ": ";
+            std::cerr << "clbuf: " << printable(subject + error) << '\n';
+        }
+    }
+    if (std::ranges::all_of(result.columns, [](const auto& column) { return column.empty(); }) ||
+        (options.reference && !options.from_reference && result.columns.back().empty())) {
+        throw Error(fmt::format("there is no surface to measure against, so {} was not written", request.out));
+    }
+    write_whole(request.out, matrix_csv(request, files, result));
+    if (failures > 0) {
+        throw Error(
+            fmt::format("{} of {} files failed, and {} has empty cells for them", failures, files.size(), request.out));
+    }
+}
+
+} // namespace clbuf::cli

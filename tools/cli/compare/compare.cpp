@@ -1,0 +1,87 @@
+#include "../whole_file.hpp"
+#include "heat_map.hpp"
+#include "job.hpp"
+#include "report.hpp"
+#include "requests.hpp"
+#include "vertex_files.hpp"
+
+#include <clbuf/mesh/read.hpp>
+
+#include <fmt/core.h>
+
+#include <future>
+#include <iostream>
+
+namespace clbuf::cli {
+namespace {
+
+Report::File describe_file(const std::string& name, const mesh::Mesh& mesh) {
+    return {name, mesh::used_vertices(mesh).size(), mesh.triangles.size(), mesh::area(mesh)};
+}
+
+mesh::Comparison compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
+                               const mesh::Mesh& b) {
+    mesh::CompareOptions options{.is_signed = request.is_signed};
+    if (request.aligns) {
+        options.align = {.with_scale = request.scales};
+    }
+    ProgressBar bar;
+    try {
+        return mesh::compare(context, a, b, options, bar.monitor());
+    } catch (const ArgumentError& error) {
+        throw ArgumentError(fmt::format("{} and {}: {}", request.a, request.b, error.what()));
+    }
+}
+
+void write_vertex_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,
+                          const mesh::Deviation& deviation) {
+    const ColourMap colours(deviation, request.is_signed);
+    // Drawing is the step that may fail, so it comes before any file is replaced.
+    const std::string picture = request.image ? heat_map_png(context, mesh, deviation, colours) : "";
+    if (request.out) {
+        write_whole(*request.out, extension_of(*request.out) == ".csv" ? vertices_csv(mesh, deviation)
+                                                                       : vertices_ply(mesh, deviation, colours));
+    }
+    if (request.image) {
+        write_whole(*request.image, picture);
+    }
+}
+
+} // namespace
+
+void run_compare(const CompareRequest& request) {
+    const std::array inputs{request.a, request.b};
+    if (request.out) {
+        check_output("--out", *request.out, {".ply", ".csv"}, inputs);
+    }
+    if (request.image) {
+        check_output("--image", *request.image, {".png"}, inputs);
+    }
+
+    // The files are read while the driver starts.
+    auto reading_a = std::async(std::launch::async, mesh::read_mesh, request.a);
+    auto reading_b = std::async(std::launch::async, mesh::read_mesh, request.b);
+    const Context context;
+    mesh::Mesh a = reading_a.get();
+    const mesh::Mesh b = reading_b.get();
+
+    const mesh::Comparison comparison = compare_files(request, context, a, b);
+    const Report report{context.device().name,
+                        {describe_file(request.a, a), describe_file(request.b, b)},
+                        comparison,
+                        request.is_signed};
+    if (const auto& alignment = comparison.alignment) {
+        a = mesh::transformed(std::move(a), alignment->transform);
+        if (!alignment->converged()) {
+            std::cerr << "clbuf: the alignment has not converged (" << to_string(alignment->outcome)
+                      << "), so the distances may be too large\n";
+        }
+    }
+    if (request.out || request.image) {
+        const auto& deviation = comparison.a_to_b ? comparison.a_to_b : comparison.b_to_a;
+        write_vertex_outputs(request, context, comparison.a_to_b ? a : b, deviation.value());
+    }
+    std::cout << (request.as_json ? report_json(report) : report_text(report));
+}
+
+} // namespace clbuf::cli

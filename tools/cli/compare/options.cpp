@@ -1,0 +1,39 @@
+#include "../commands.hpp"
+#include "requests.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <memory>
+
+namespace clbuf::cli {
+
+void add_compare(CLI::App& app) {
+    const auto request = std::make_shared<CompareRequest>();
+    CLI::App* command = app.add_subcommand("compare", "Measure the distances between two meshes (OBJ, PLY, STL, OFF)");
+    command->add_option("A", request->a, "The first mesh or point cloud")->required();
+    command->add_option("B", request->b, "The second")->required();
+    command->add_flag("--json", request->as_json, "Print JSON");
+    CLI::Option* align = command->add_flag("--align", request->aligns, "First move A onto B");
+    command->add_flag("--scale", request->scales, "Also resize A")->needs(align);
+    command->add_flag("--signed", request->is_signed, "Give distances a sign, positive outside");
+    command->add_option("--out", request->out, "Write each vertex's distance")->type_name("FILE.ply|FILE.csv");
+    command->add_option("--image", request->image, "Draw a heat map")->type_name("FILE.png");
+    command->callback([request] { run_compare(*request); });
+}
+
+void add_batch(CLI::App& app) {
+    const auto request = std::make_shared<BatchRequest>();
+    CLI::App* command = app.add_subcommand("batch", "Measure many meshes against each other");
+    command->add_option("FILE", request->files, "The meshes")->required();
+    command->add_option("--out", request->out, "Write the distances from each row's mesh to each column's")
+        ->type_name("MATRIX.csv")
+        ->required();
+    command->add_option("--against", request->against, "Measure only against this mesh")->type_name("FILE");
+    command->add_option("--measure", request->measure, "The figure in each cell")
+        ->check(CLI::IsMember({"mean", "rms", "max", "hausdorff"}))
+        ->capture_default_str();
+    command->add_flag("--overlap", request->overlap_only, "Leave out vertices beyond the other mesh's boundary");
+    command->callback([request] { run_batch(*request); });
+}
+
+} // namespace clbuf::cli
