@@ -3,10 +3,12 @@
 // The core library. The mesh library is <clbuf/mesh.hpp>.
 
 #include <clbuf/algorithm.hpp>
+#include <clbuf/append.hpp>
 #include <clbuf/buffer.hpp>
 #include <clbuf/context.hpp>
 #include <clbuf/device.hpp>
 #include <clbuf/error.hpp>
+#include <clbuf/mirror.hpp>
 #include <clbuf/module.hpp>
 #include <clbuf/pinned.hpp>
 #include <clbuf/queue.hpp>

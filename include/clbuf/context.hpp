@@ -3,6 +3,7 @@
 #include <clbuf/context_options.hpp>
 #include <clbuf/memory.hpp>
 #include <clbuf/native.hpp>
+#include <clbuf/profile.hpp>
 
 #include <memory>
 #include <typeindex>
@@ -41,6 +42,15 @@ public:
 
     MemoryStats stats() const;
     MemoryReport memory_report() const;
+
+    // These three need a context that profiles, and first wait for pending work.
+
+    /// The device time of the commands so far.
+    Profile profile() const;
+    /// Writes the commands and the memory use so far as Chrome's JSON trace, which opens in Perfetto.
+    void write_trace(const std::filesystem::path& file) const;
+    /// Forgets all that has been recorded.
+    void reset_profile() const;
 
     /// Waits for pending work, then gives idle device and pinned memory back to the driver.
     void trim() const;

@@ -51,6 +51,11 @@ struct ContextOptions {
     /// When false, no thread is started for completion callbacks, and they run inside Context::finish().
     bool callback_thread = true;
 
+    /// Records each command's device time, for Context::profile() and Context::write_trace().
+    bool profile = false;
+    /// Profiles, and writes a trace here when the context ends; by default CLBUF_TRACE. An empty path means none.
+    std::optional<std::filesystem::path> trace_file;
+
     LogOptions log;
 };
 

@@ -87,6 +87,8 @@ private:
     friend class Argument;
     friend detail::Access;
 
+    /// Resizes and keeps the contents, for a caller that will write or drop the new elements.
+    void extend(std::size_t count);
     void write_from(std::size_t position, HostInput source);
 
     RawView whole_;

@@ -22,6 +22,11 @@ struct Access {
         return view.offset_bytes_;
     }
 
+    template <class Resizable>
+    static void extend(Resizable& buffer, std::size_t count) {
+        buffer.extend(count);
+    }
+
     template <class Scope>
     static auto& outer(Scope& scope) noexcept {
         return scope.outer_;

@@ -4,6 +4,18 @@ namespace clbuf {
 
 using namespace detail;
 
+namespace {
+
+/// Resizes the storage behind a view, and returns the new count.
+std::size_t resize_behind(const RawView& whole, std::size_t count, Contents contents) {
+    Storage& storage = storage_of(whole);
+    Submitter commands(storage.engine);
+    resize_storage(commands, storage, bytes_for(storage, count), contents);
+    return count;
+}
+
+} // namespace
+
 Buffer::Buffer(const Context& context, ValueType type, std::size_t count, const BufferOptions& options)
     : whole_(allocate_storage(context, type, count, options, Contents::keep_and_zero), type, options.element_size,
              count) {}
@@ -71,17 +83,15 @@ Queue Buffer::queue() const {
 }
 
 void Buffer::resize(std::size_t count) {
-    Storage& storage = storage_of(whole_);
-    Submitter commands(storage.engine);
-    resize_storage(commands, storage, bytes_for(storage, count), Contents::keep_and_zero);
-    whole_.count_ = count;
+    whole_.count_ = resize_behind(whole_, count, Contents::keep_and_zero);
 }
 
 void Buffer::resize(std::size_t count, Uninitialized) {
-    Storage& storage = storage_of(whole_);
-    Submitter commands(storage.engine);
-    resize_storage(commands, storage, bytes_for(storage, count), Contents::unspecified);
-    whole_.count_ = count;
+    whole_.count_ = resize_behind(whole_, count, Contents::unspecified);
+}
+
+void Buffer::extend(std::size_t count) {
+    whole_.count_ = resize_behind(whole_, count, Contents::keep);
 }
 
 void Buffer::reserve(std::size_t capacity) {

@@ -1,16 +1,28 @@
 #include "context/state.hpp"
 #include "device/discovery.hpp"
+#include "device/trace.hpp"
 
 namespace clbuf {
 namespace {
 
 using namespace detail;
 
-std::shared_ptr<ContextState> make_state(Device device, cl::Context handle, cl::CommandQueue queue,
+std::shared_ptr<ContextState> make_state(Device device, cl::Context handle, const cl::CommandQueue& host_queue,
                                          const ContextOptions& options) {
     auto state = std::make_shared<ContextState>();
-    state->engine = make_driver_object<Engine>(std::move(device), std::move(handle), std::move(queue), options);
+    state->engine = make_driver_object<Engine>(std::move(device), std::move(handle), host_queue, options);
     return state;
+}
+
+/// Waits for pending work, and takes the lock with the profiler up to date.
+std::unique_lock<std::mutex> enter_profiler(Engine& engine) {
+    engine.finish();
+    auto lock = engine.enter();
+    if (!engine.profiler) {
+        fail("this context does not profile; set the option `profile`");
+    }
+    engine.profiler->collect();
+    return lock;
 }
 
 } // namespace
@@ -25,18 +37,16 @@ Context::Context(const ContextOptions& options) {
                                                           reinterpret_cast<cl_context_properties>(platform), 0};
     cl::Context handle(clCreateContext(properties.data(), 1, &device.native, nullptr, nullptr, &status));
     check(status, "clCreateContext", device.name);
-    cl::CommandQueue queue = make_queue(handle, device.native, false);
-    state_ = make_state(std::move(device), std::move(handle), std::move(queue), options);
+    state_ = make_state(std::move(device), std::move(handle), {}, options);
 }
 
 Context Context::adopt(cl_context context, cl_command_queue queue, const ContextOptions& options) {
     if (context == nullptr || queue == nullptr) {
         fail("cannot adopt a null {}", context == nullptr ? "cl_context" : "cl_command_queue");
     }
-    cl::CommandQueue retained = retain_host_queue(queue, context);
+    const cl::CommandQueue retained = retain_host_queue(queue, context);
     Device device = accept_device(describe_device(query<cl_device_id>(retained, CL_QUEUE_DEVICE)), options);
-    return Context(make_state(std::move(device), cl::Context(context, true), std::move(retained), options),
-                   std::in_place);
+    return Context(make_state(std::move(device), cl::Context(context, true), retained, options), std::in_place);
 }
 
 const Device& Context::device() const noexcept {
@@ -60,6 +70,21 @@ MemoryStats Context::stats() const {
 MemoryReport Context::memory_report() const {
     const auto lock = state_->engine->enter();
     return state_->engine->report();
+}
+
+Profile Context::profile() const {
+    const auto lock = enter_profiler(*state_->engine);
+    return state_->engine->profiler->summary();
+}
+
+void Context::write_trace(const std::filesystem::path& file) const {
+    const auto lock = enter_profiler(*state_->engine);
+    detail::write_trace(file, *state_->engine->profiler, device());
+}
+
+void Context::reset_profile() const {
+    const auto lock = enter_profiler(*state_->engine);
+    state_->engine->profiler->clear();
 }
 
 void Context::trim() const {

@@ -2,19 +2,38 @@
 
 #include "context/storage.hpp"
 #include "device/events.hpp"
+#include "device/trace.hpp"
 #include "memory/slab_sources.hpp"
 
 namespace clbuf::detail {
+namespace {
 
-Engine::Engine(Device chosen, cl::Context handle, cl::CommandQueue first_queue, const ContextOptions& options)
+std::filesystem::path trace_file_for(const ContextOptions& options) {
+    const auto file =
+        options.trace_file ? *options.trace_file : std::filesystem::path(environment("CLBUF_TRACE").value_or(""));
+    if (file.empty()) {
+        return {};
+    }
+    require_trace_file(file);
+    return std::filesystem::absolute(file); // the host may change its folder before the end
+}
+
+} // namespace
+
+Engine::Engine(Device chosen, cl::Context handle, const cl::CommandQueue& host_queue, const ContextOptions& options)
     : device(std::move(chosen)), log(options.log), wait(options.wait),
       guard(options.guard ? *options.guard : environment_flag("CLBUF_GUARD").value_or(false)),
       budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)), builds(options),
-      callbacks(log, options.callback_thread), context(std::move(handle)),
-      service_queue(make_queue(context, device.native, false)), lanes(std::move(first_queue)),
+      trace_file(trace_file_for(options)), callbacks(log, options.callback_thread), context(std::move(handle)),
+      service_queue(make_queue(context, device.native, false)),
+      profiler(options.profile || !trace_file.empty() ? std::optional(Profiler()) : std::nullopt),
+      lanes(host_queue() != nullptr ? host_queue : make_queue(context, device.native, profiler.has_value())),
       pinned(make_driver_object<PinnedPool>(context, service_queue, device)),
       stager(std::in_place, pinned, device, options), claim_(std::in_place, device),
-      drain_at_exit_([this] { log.absorb("at exit", [this] { finish(); }); }) {
+      drain_at_exit_([this] { finish_and_trace(); }) {
+    if (options.profile && !is_profiling(lanes.first().queue())) {
+        fail("cannot profile on the adopted queue, which lacks CL_QUEUE_PROFILING_ENABLE");
+    }
     const auto make_slab = [this](std::size_t size) {
         log(LogLevel::debug, "allocating {} from the driver", byte_size(size));
         return make_device_slab(context, service_queue, device, size);
@@ -27,6 +46,9 @@ Engine::Engine(Device chosen, cl::Context handle, cl::CommandQueue first_queue, 
     };
     pool.emplace(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling}, make_slab,
                  drain_all);
+    if (profiler) {
+        pool->on_change = [this](const Pool::Counters& now) { profiler->add_memory(now.in_use, now.held); };
+    }
     log(LogLevel::debug, "using device {}: {}; {}, driver {}", device.number, device.description(), device.platform,
         device.driver_version);
 }
@@ -62,8 +84,19 @@ void Engine::finish() {
     callbacks.catch_up();
 }
 
+void Engine::finish_and_trace() noexcept {
+    log.absorb("at the end of a context", [this] {
+        finish();
+        const std::lock_guard lock(mutex);
+        if (!trace_file.empty() && !std::exchange(traced_, true)) {
+            profiler->collect();
+            add_to_trace(trace_file, *profiler, device);
+        }
+    });
+}
+
 void Engine::release() noexcept {
-    log.absorb("while releasing the context", [this] { finish(); });
+    finish_and_trace();
     const std::lock_guard lock(mutex);
     if (std::exchange(released, true)) {
         return;
@@ -80,6 +113,7 @@ void Engine::release() noexcept {
     stager.reset();
     pinned.reset();
     pool.reset();
+    profiler.reset();
     service_queue = cl::CommandQueue();
     context = cl::Context();
     claim_.reset();

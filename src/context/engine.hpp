@@ -5,6 +5,7 @@
 #include "context/build_settings.hpp"
 #include "device/callbacks.hpp"
 #include "device/lanes.hpp"
+#include "device/profiler.hpp"
 #include "device/selection.hpp"
 #include "memory/pinned_pool.hpp"
 #include "memory/stager.hpp"
@@ -20,7 +21,8 @@ struct Storage;
 /// The driver's side of a context: its queues and pools, under one lock.
 /// Modules hold this and not the whole ContextState, whose cache holds modules.
 struct Engine {
-    Engine(Device chosen, cl::Context handle, cl::CommandQueue first_queue, const ContextOptions& options);
+    /// `host_queue` is null unless the context is a host application's.
+    Engine(Device chosen, cl::Context handle, const cl::CommandQueue& host_queue, const ContextOptions& options);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
     ~Engine();
@@ -47,6 +49,7 @@ struct Engine {
     const bool guard;
     const std::size_t budget;
     const BuildSettings builds;
+    const std::filesystem::path trace_file;
     Callbacks callbacks;
 
     /// Guards all that follows.
@@ -55,6 +58,7 @@ struct Engine {
     cl::Context context;
     /// For the library's own small jobs, which must not wait behind the user's work.
     cl::CommandQueue service_queue;
+    std::optional<Profiler> profiler;
     Lanes lanes;
     std::optional<Pool> pool;
     std::shared_ptr<PinnedPool> pinned;
@@ -65,6 +69,9 @@ struct Engine {
     std::size_t bytes_staged = 0;
 
 private:
+    void finish_and_trace() noexcept;
+
+    bool traced_ = false;
     std::deque<std::pair<cl::Event, std::shared_ptr<std::byte>>> holds_;
     std::optional<DeviceClaim> claim_;
     DrainAtExit drain_at_exit_;

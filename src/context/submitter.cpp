@@ -45,15 +45,25 @@ void Submitter::complete(const Label& label, Touch touch, const std::function<cl
     order({&touch, 1});
     const std::uint64_t before = lane_.last().ticket;
     cl_command_queue native = queue();
+    const bool profiling = engine_.profiler.has_value();
+    Profiler::Time called = 0;
+    cl::Event event;
     {
         const Unlocked unlocked(lock_);
-        const bool blocking = engine_.wait == WaitPolicy::block;
-        cl::Event event;
+        if (profiling) {
+            // A staged transfer has no one event and is timed here, so leave out the wait for earlier work.
+            drain(native, engine_.wait);
+            called = Profiler::now();
+        }
+        const bool blocking = engine_.wait == WaitPolicy::block && !profiling;
         verify(enqueue(blocking ? CL_TRUE : CL_FALSE, blocking ? nullptr : &event()), label);
         if (event() != nullptr) {
             const cl_int flushed = clFlush(native);
             verify(await(event, flushed == CL_SUCCESS ? engine_.wait : WaitPolicy::block), label);
         }
+    }
+    if (profiling) {
+        engine_.profiler->add(label, lane_.index(), called, event);
     }
     if (label.kind == Label::Kind::upload) {
         // A blocking write promises only that the host's memory has been read.
@@ -75,10 +85,8 @@ void Submitter::record(std::span<const Touch> touches, cl::Event event) {
             usage.used.add(stamp);
         }
     }
-    if (has_event) {
-        check(clFlush(queue()), "clFlush");
-    } else if (engine_.lanes.several()) {
-        lane_.checkpoint();
+    if (engine_.lanes.several()) {
+        has_event ? check(clFlush(queue()), "clFlush") : lane_.checkpoint();
     }
     for (const Touch& touch : touches) {
         if (Lane* const exposed_on = touch.block->usage.exposed_on) [[unlikely]] {

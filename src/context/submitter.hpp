@@ -22,15 +22,6 @@ struct Place {
     Place operator+(std::size_t bytes) const noexcept { return {block, offset + bytes}; }
 };
 
-/// What a command is, for errors and profiles.
-struct Label {
-    enum class Kind { kernel, upload, download, copy, fill, map };
-
-    Kind kind;
-    std::string_view name; ///< The kernel's or the buffer's.
-    std::size_t bytes = 0;
-};
-
 /// Holds a context's lock, and puts commands on this thread's queue, each after those that it conflicts with.
 class Submitter {
 public:
@@ -61,7 +52,13 @@ public:
     void submit(const Label& label, std::span<const Touch> touches, const Enqueue& enqueue) {
         order(touches);
         cl::Event event;
-        verify(enqueue(engine_.lanes.several() ? &event() : nullptr), label);
+        if (engine_.profiler) [[unlikely]] {
+            const Profiler::Time called = Profiler::now();
+            verify(enqueue(&event()), label);
+            engine_.profiler->add(label, lane_.index(), called, event);
+        } else {
+            verify(enqueue(engine_.lanes.several() ? &event() : nullptr), label);
+        }
         record(touches, std::move(event));
     }
 

@@ -11,6 +11,10 @@ cl::CommandQueue make_queue(const cl::Context& context, cl_device_id device, boo
     return queue;
 }
 
+bool is_profiling(const cl::CommandQueue& queue) {
+    return (query<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE) != 0;
+}
+
 cl::CommandQueue retain_host_queue(cl_command_queue queue, cl_context context) {
     cl::CommandQueue retained(queue, true);
     if (query<cl_context>(retained, CL_QUEUE_CONTEXT) != context) {
@@ -38,10 +42,8 @@ Lane& Lanes::spare() {
         }
     }
     const cl::CommandQueue& model = first_->queue();
-    const bool profiling =
-        (query<cl_command_queue_properties>(model, CL_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE) != 0;
     const cl::Context context(query<cl_context>(model, CL_QUEUE_CONTEXT), true);
-    return lanes_.emplace_back(make_queue(context, query<cl_device_id>(model, CL_QUEUE_DEVICE), profiling),
+    return lanes_.emplace_back(make_queue(context, query<cl_device_id>(model, CL_QUEUE_DEVICE), is_profiling(model)),
                                lanes_.size());
 }
 

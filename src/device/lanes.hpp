@@ -8,6 +8,8 @@ namespace clbuf::detail {
 
 cl::CommandQueue make_queue(const cl::Context& context, cl_device_id device, bool profiling);
 
+bool is_profiling(const cl::CommandQueue& queue);
+
 /// Retains a host application's queue, after checking that it is in-order and belongs to `context`.
 cl::CommandQueue retain_host_queue(cl_command_queue queue, cl_context context);
 

@@ -54,6 +54,7 @@ Lease Pool::take(std::size_t size, Lane* lane) {
     block->usage.written = block->usage.used;
     counters_.in_use += block->size;
     counters_.peak_in_use = std::max(counters_.peak_in_use, counters_.in_use);
+    changed();
     return {block, {this}};
 }
 
@@ -130,6 +131,7 @@ void Pool::free_idle_slabs(std::size_t smaller_than) noexcept {
 
 void Pool::free_slab(Block& whole) noexcept {
     counters_.held -= whole.size;
+    changed();
     std::erase_if(slabs_, [&](const auto& slab) { return slab.get() == whole.slab; });
     whole.after = std::exchange(spare_blocks_, &whole);
 }
@@ -166,6 +168,7 @@ void Pool::absorb_next(Block& block) noexcept {
 
 void Pool::give_back(Block& block) noexcept {
     counters_.in_use -= block.size;
+    changed();
     block.end_exposure();
     block.handle = cl::Buffer();
     if (!limits_.pooling) {

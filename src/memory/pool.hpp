@@ -59,6 +59,9 @@ public:
     /// Whether these host bytes lie in one of the slabs.
     bool contains(const void* host, std::size_t size) const noexcept;
 
+    /// Called after the counters change, if set. It must not throw.
+    std::function<void(const Counters&)> on_change;
+
 private:
     friend ReturnToPool;
 
@@ -72,6 +75,11 @@ private:
     void absorb_next(Block& block) noexcept;
     void give_back(Block& block) noexcept;
     Block& new_block() noexcept;
+    void changed() const noexcept {
+        if (on_change) [[unlikely]] {
+            on_change(counters_);
+        }
+    }
 
     Limits limits_;
     SlabSource make_slab_;

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "base/opencl.hpp"
+
+#include <clbuf/profile.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <set>
+
+namespace clbuf::detail {
+
+/// What a command is, for errors and profiles.
+struct Label {
+    using Kind = CommandKind;
+
+    Kind kind;
+    std::string_view name; ///< The kernel's or the buffer's.
+    std::size_t bytes = 0;
+};
+
+/// Collects the times of commands, and the pool's use. Not thread-safe.
+class Profiler {
+public:
+    /// Nanoseconds.
+    using Time = std::int64_t;
+
+    struct Span {
+        Label label;
+        std::size_t lane;
+        Time start;
+        Time duration;
+        bool on_device_clock;
+    };
+
+    struct MemorySample {
+        Time time;
+        std::size_t in_use;
+        std::size_t held;
+    };
+
+    /// The host's clock, which starts with the first call.
+    static Time now() noexcept;
+
+    /// Notes a command whose call began at `called`. With no event, it is taken to have run from then until now.
+    void add(const Label& label, std::size_t lane, Time called, cl::Event event);
+    void add_memory(std::size_t in_use, std::size_t held) noexcept;
+
+    /// Reads the times of the commands that have ended.
+    void collect();
+    void clear() noexcept;
+
+    Profile summary() const;
+    const std::deque<Span>& spans() const noexcept { return spans_; }
+    const std::deque<MemorySample>& memory() const noexcept { return memory_; }
+    Time host_start(const Span& span) const noexcept {
+        return span.start + (span.on_device_clock ? *device_to_host_ : 0);
+    }
+
+private:
+    std::set<std::string, std::less<>> names_;
+    std::deque<std::pair<Span, cl::Event>> pending_;
+    std::size_t collect_at_ = 0;
+    std::deque<Span> spans_;
+    std::deque<MemorySample> memory_;
+    std::optional<Time> device_to_host_;
+};
+
+} // namespace clbuf::detail
