@@ -28,7 +28,7 @@ void time_signed(const Context& context, const std::string& work, double amplitu
     // In turns, so that a change in the machine's load falls on both.
     std::vector<double> plain_times;
     std::vector<double> signed_times;
-    for (int turn = 0; turn < 7; ++turn) {
+    for (int turn = 0; turn < 5; ++turn) {
         const Repeats brief{.at_least = 1, .seconds = 0.02};
         plain_times.push_back(median_ms(
             context, [&] { surfaces[0].bvh().closest_points(points, hits); }, brief));

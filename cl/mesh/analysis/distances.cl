@@ -13,28 +13,57 @@ kernel void unsigned_distances(global const uint4* hits, ulong count, global con
     }
 }
 
+/// Each triangle's unit normal and offset, or zero for one without area.
+kernel void face_planes(global const float* vertices, global const uint* triangles, uint count, global float4* planes) {
+    const uint triangle = get_global_id(0);
+    if (triangle < count) {
+        const Corners corners = corners_from(vertices, triangles, 3 * triangle);
+        const float3 normal = unit_normal(edges_of(corners));
+        planes[triangle] = (float4)(normal, -inner(normal, corners.a));
+    }
+}
+
+INLINE float height_above(float4 plane, float3 point) {
+    return inner(plane.xyz, point) + plane.w;
+}
+
+/// The point's height along the pseudonormal, from the planes alone: one or two reads, where corners would take up to
+/// eight. Zero where that cannot settle the sign.
+INLINE float quick_height(Surface surface, global const float4* planes, Feature feature, float3 point, float distance) {
+    const uint other = feature.kind == EDGE ? surface.across[feature.side] : feature.side;
+    if (feature.kind == VERTEX || other == OPEN_SIDE) {
+        return 0;
+    }
+    const float first = height_above(planes[feature.side / 3], point);
+    const float second = height_above(planes[other / 3], point);
+    const float rounding = 0x1p-18f * (magnitude(point) + distance);
+    return first != 0 && second != 0 && larger(first + second, -first - second) > rounding ? first + second : 0;
+}
+
 /// A point in the plane of an open surface keeps its distance, and counts as outside.
 kernel void signed_distances(global const float* points, ulong points_offset, global const uint4* hits, ulong count,
                              global const float* vertices, global const uint* triangles, global const uint* across,
-                             global const uchar* on_boundary, global const float* vertex_normals,
-                             global uint2* results) {
+                             global const uchar* on_boundary, global const float4* planes,
+                             global const float* vertex_normals, global uint2* results) {
     const size_t i = get_global_id(0);
     if (i >= count) {
         return;
     }
     const BvhHit hit = load_hit(hits, i);
-    bool is_inside = false;
-    bool is_open = false;
-    if (hit.triangle != BVH_MISS) {
-        const Surface surface = {vertices, triangles, across, on_boundary};
-        const Feature feature = feature_at(hit);
-        const Corners corners = corners_of(surface, 3 * hit.triangle);
-        const float3 normal = pseudonormal(surface, vertex_normals, feature, unit_normal(edges_of(corners)));
-        const float height = inner(offset_from(corners, hit, load_point(points + points_offset, i)), normal);
-        is_open = is_on_boundary(surface, feature);
-        // Beyond a boundary, rounding alone must not choose the side.
-        const float doubt = is_open ? 0x1p-18f * hit.distance : 0;
-        is_inside = height < -doubt && hit.distance > 0;
+    if (hit.triangle == BVH_MISS) {
+        results[i] = surface_distance(hit.distance, false);
+        return;
     }
-    results[i] = surface_distance(is_inside ? -hit.distance : hit.distance, is_open);
+    const Surface surface = {vertices, triangles, across, on_boundary};
+    const Feature feature = feature_at(hit);
+    const bool is_open = is_on_boundary(surface, feature);
+    const float3 point = load_point(points + points_offset, i);
+    float height = quick_height(surface, planes, feature, point, hit.distance);
+    if (height == 0 && hit.distance > 0) {
+        const float3 normal = pseudonormal(surface, vertex_normals, feature, planes[hit.triangle].xyz);
+        height = inner(offset_from(corners_of(surface, 3 * hit.triangle), hit, point), normal);
+        // Beyond a boundary, rounding alone must not choose the side.
+        height += is_open ? 0x1p-18f * hit.distance : 0;
+    }
+    results[i] = surface_distance(height < 0 ? -hit.distance : hit.distance, is_open);
 }

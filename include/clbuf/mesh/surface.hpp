@@ -52,6 +52,7 @@ private:
     Bvh bvh_;
     BufferGPU<std::uint32_t> across_;
     BufferGPU<std::uint8_t> on_boundary_;
+    BufferGPU<float> planes_;
     BufferGPU<float> normals_;
 };
 

@@ -14,6 +14,7 @@ struct AnalysisKernels {
     Kernel link_corners = module.kernel("link_corners");
     Kernel sum_corner_normals = module.kernel("sum_corner_normals");
     Kernel unsigned_distances = module.kernel("unsigned_distances");
+    Kernel face_planes = module.kernel("face_planes");
     Kernel signed_distances = module.kernel("signed_distances");
     Kernel transform_points = module.kernel("transform_points");
     Kernel sum_blocks = module.kernel("sum_blocks");

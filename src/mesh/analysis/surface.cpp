@@ -39,6 +39,7 @@ Surface::Surface(const Context& context, const Prepared& prepared)
       triangles_(context, prepared.mesh().triangles, {.element_size = 3, .name = "surface triangles"}),
       bvh_(context, vertices_, triangles_), across_(context, prepared.links.across, {.name = "surface sides"}),
       on_boundary_(context, prepared.links.on_boundary, {.name = "surface boundary"}),
+      planes_(context, 0, {.element_size = 4, .name = "surface planes"}),
       normals_(context, 0, {.element_size = 3, .name = "surface normals"}) {
     // The tree holds the triangles as they were given, so that welding changes no distance.
     if (prepared.links.triangles != prepared.mesh().triangles) {
@@ -46,6 +47,9 @@ Surface::Surface(const Context& context, const Prepared& prepared)
     }
     if (prepared.is_signed) {
         vertex_normals(vertices_, triangles_, normals_);
+        planes_.resize(triangles_.count(), uninitialized);
+        context.cached<detail::AnalysisKernels>().face_planes(Range{planes_.count()}.rounded_up(), vertices_,
+                                                              triangles_, planes_.count(), planes_);
     }
 }
 
@@ -64,7 +68,7 @@ void Surface::distances(BufferView<const float> points, BufferGPU<SurfaceDistanc
         kernels.unsigned_distances(range, found, hits.count(), triangles_, across_, on_boundary_, measured);
     } else {
         kernels.signed_distances(range, with_offset(points), found, hits.count(), vertices_, triangles_, across_,
-                                 on_boundary_, normals_, measured);
+                                 on_boundary_, planes_, normals_, measured);
     }
 }
 
