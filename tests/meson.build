@@ -26,7 +26,7 @@ endif
 
 # The examples check their own results.
 foreach name, program : examples
-  test('example-' + name, program, workdir: meson.project_source_root(), timeout: 300)
+  test('example-' + name, program, env: {'CLBUF_CACHE_DIR': 'off'}, workdir: meson.project_source_root(), timeout: 300)
 endforeach
 
 foreach name, suite : test_suites

@@ -12,3 +12,4 @@
 #include <clbuf/module.hpp>
 #include <clbuf/pinned.hpp>
 #include <clbuf/queue.hpp>
+#include <clbuf/typed_kernel.hpp>

@@ -13,6 +13,13 @@ namespace clbuf {
 
 namespace detail {
 struct KernelState;
+
+/// One parameter of a TypedKernel.
+struct Declared {
+    Argument::Kind kind;
+    ValueType type;
+    bool is_const = false;
+};
 } // namespace detail
 
 /// Where a parameter points. `none` is a parameter passed by value.
@@ -44,6 +51,12 @@ struct KernelInfo {
     std::string signature() const;
 };
 
+/// Guard mode found a write outside a buffer or view. What the kernel wrote inside its arguments stands.
+class OutOfBounds : public Error {
+public:
+    using Error::Error;
+};
+
 /// One kernel of a Module. Copies share it, and any thread may launch it.
 class Kernel {
 public:
@@ -59,15 +72,21 @@ public:
     /// The same, for arguments that are chosen at run time.
     void launch(const Range& range, std::span<const Argument> arguments) const;
 
+    /// The same kernel with guard mode on or off, whatever the context's setting.
+    /// A guarded launch waits for the kernel, and throws OutOfBounds if it wrote just outside an argument.
+    [[nodiscard]] Kernel guarded(bool on = true) const { return {state_, on}; }
+
     const std::string& name() const noexcept;
     KernelInfo info() const;
 
 private:
     friend class Module;
+    friend detail::Access;
 
-    explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
+    Kernel(std::shared_ptr<detail::KernelState> state, bool guard) : state_(std::move(state)), guarded_(guard) {}
 
     std::shared_ptr<detail::KernelState> state_;
+    bool guarded_;
 };
 
 } // namespace clbuf

@@ -52,10 +52,35 @@ public:
     /// In alphabetical order.
     std::vector<std::string> kernel_names() const;
 
+    /// The compiler's warnings, as `file:line:column: warning: message` lines.
+    std::string warnings() const;
+
+    /// Rebuilds if a file or an include has changed, and moves every Kernel of this module to the new code.
+    /// An edit that does not compile, removes a kernel in use or breaks a TypedKernel throws BuildError, once, and the
+    /// last good build stays. Returns true when a change took effect, which includes undoing a broken edit.
+    bool reload_if_changed() const;
+
 private:
+    friend detail::Access;
+
     explicit Module(std::shared_ptr<detail::ModuleState> state) : state_(std::move(state)) {}
 
     std::shared_ptr<detail::ModuleState> state_;
 };
+
+/// Reloads every live module of a context, the library's own too. One BuildError reports all that failed.
+bool reload_if_changed(const Context& context);
+
+/// Writes newly built modules to the disk cache now. Otherwise that waits until the context and its modules are gone,
+/// or the process exits, so that it never delays a result.
+void save_modules(const Context& context);
+
+/// The paths on disk that loading `file` reads, or tries and finds nothing at: what a file watcher has to watch.
+std::vector<std::filesystem::path> source_paths(const std::filesystem::path& file, const ModuleOptions& options = {});
+
+namespace detail {
+/// `parameters` must outlive the kernel.
+Kernel bind_kernel(const Module& module, std::string_view name, std::span<const Declared> parameters);
+} // namespace detail
 
 } // namespace clbuf

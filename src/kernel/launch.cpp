@@ -1,5 +1,6 @@
 #include "buffer/checks.hpp"
 #include "kernel/geometry.hpp"
+#include "kernel/guard.hpp"
 #include "kernel/matching.hpp"
 #include "kernel/state.hpp"
 
@@ -16,28 +17,31 @@ struct BoundView {
     bool writes;
     /// Whether the kernel takes the block's start and an offset.
     bool in_place;
-    /// The aligned copy that the kernel sees, if it needs one. Equal views share it, and the first owns it.
-    Block* scratch = nullptr;
+    /// The aligned or guarded copy that the kernel sees, if it needs one. Equal views share it, and the first owns it.
+    Place scratch;
     Lease lease;
+    std::unique_ptr<Margins> margins;
+
+    bool is_staged() const noexcept { return scratch.block != nullptr; }
+    /// Where the kernel finds it.
+    Place seen() const noexcept { return is_staged() ? scratch : place; }
 };
 
 /// One launch, from its checks to its commands. Nothing is enqueued before all checks and allocations have passed.
 class Launch {
 public:
-    Launch(Submitter& commands, Entry& entry) : commands_(commands), handle_(entry.handle()), kernel_(entry.info) {}
+    Launch(Submitter& commands, Entry& entry, bool guarded)
+        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), guarded_(guarded) {}
 
     void bind(std::span<const Argument> arguments) {
         const std::size_t given =
             arguments.size() + std::ranges::count(arguments, Argument::Kind::memory_with_offset, &Argument::kind);
-        if (given != kernel_.parameters.size()) {
-            fail("kernel {} takes {} arguments, but {} were given", kernel_.signature(), kernel_.parameters.size(),
-                 given);
-        }
+        match_count(kernel_, given);
         views_.reserve(arguments.size());
         std::size_t local_memory = kernel_.local_memory;
         cl_uint index = 0;
         for (const Argument& argument : arguments) {
-            check_kind(kernel_.parameters[index], argument.kind());
+            match_kind(kernel_, kernel_.parameters[index], argument.kind());
             if (argument.kind() == Argument::Kind::value) {
                 bind_value(index, argument.type(), argument.data());
             } else if (argument.kind() == Argument::Kind::local) {
@@ -57,12 +61,15 @@ public:
             cl_mem memory = handle_for(bound);
             set(bound.index, sizeof(cl_mem), &memory);
             if (memory != nullptr) {
-                touches.push_back({bound.scratch != nullptr ? bound.scratch : bound.place.block, bound.writes});
+                touches.push_back({bound.seen().block, bound.writes});
             }
         }
         for (const BoundView& bound : views_) {
+            if (bound.margins) {
+                bound.margins->paint(commands_, *bound.scratch.block);
+            }
             if (bound.lease) {
-                stage({bound.scratch}, bound.place, *bound.view);
+                stage(bound.scratch, bound.place, *bound.view);
             }
         }
         commands_.submit({Label::Kind::kernel, kernel_.name}, touches, [&](cl_event* event) {
@@ -71,8 +78,14 @@ public:
                                           geometry.group[0] != 0 ? geometry.group.data() : nullptr, 0, nullptr, event);
         });
         for (const BoundView& bound : views_) {
-            if (bound.scratch != nullptr && bound.writes) {
-                stage(bound.place, {bound.scratch}, *bound.view);
+            if (bound.is_staged() && bound.writes) {
+                stage(bound.place, bound.scratch, *bound.view);
+            }
+        }
+        // This lets go of the lock, after which a reload may have replaced the kernel.
+        for (const BoundView& bound : views_) {
+            if (bound.margins) {
+                bound.margins->inspect(commands_, *bound.scratch.block);
             }
         }
     }
@@ -83,21 +96,6 @@ private:
             throw_driver_error(
                 status, "clSetKernelArg",
                 fmt::format("parameter '{}' of kernel '{}'", kernel_.parameters[index].name, kernel_.name));
-        }
-    }
-
-    void check_kind(const Parameter& parameter, Argument::Kind kind) const {
-        // Both are in the order of their enumerations.
-        constexpr std::array<std::string_view, 4> wanted{"a value", "a buffer or view", "a buffer or view",
-                                                         "Local memory"};
-        constexpr std::array spaces{AddressSpace::global, AddressSpace::global, AddressSpace::local,
-                                    AddressSpace::none};
-        const AddressSpace given = spaces[static_cast<std::size_t>(kind)];
-        if (given != (parameter.space == AddressSpace::constant ? AddressSpace::global : parameter.space))
-            [[unlikely]] {
-            refuse(kernel_, parameter,
-                   fmt::format("it takes {}, but was given {}", wanted[static_cast<std::size_t>(parameter.space)],
-                               wanted[static_cast<std::size_t>(given)]));
         }
     }
 
@@ -139,7 +137,7 @@ private:
         }
         views_.push_back(std::move(bound));
         if (views_.back().in_place) {
-            check_kind(kernel_.parameters[index + 1], Argument::Kind::value);
+            match_kind(kernel_, kernel_.parameters[index + 1], Argument::Kind::value);
             const std::size_t step = parameter.type.size != 0 ? parameter.type.size : 1;
             if (Access::offset_bytes(view) % step != 0) {
                 refuse(kernel_, parameter,
@@ -176,21 +174,31 @@ private:
 
     void allocate_scratch() {
         for (BoundView& bound : views_) {
-            if (bound.in_place || bound.place.offset == 0 || bound.scratch != nullptr || bound.view->empty() ||
-                bound.view->is_aligned()) {
-                continue;
-            }
-            bound.lease = commands_.allocate(bound.view->size_bytes(), "scratch for an unaligned view");
-            for (BoundView& same : views_) {
-                if (same.view->same_memory(*bound.view)) {
-                    same.scratch = bound.lease.get();
-                }
+            const bool usable_as_is =
+                !guarded_ && (bound.in_place || bound.place.offset == 0 || bound.view->is_aligned());
+            if (!usable_as_is && !bound.is_staged() && !bound.view->empty()) {
+                give_scratch(bound);
             }
         }
-        for (const BoundView& bound : views_) {
-            if (bound.in_place && bound.scratch != nullptr) {
-                const std::uint64_t offset = 0;
-                bind_value(bound.index + 1, value_type_of<std::uint64_t>, &offset);
+    }
+
+    void give_scratch(BoundView& owner) {
+        const auto shares = [&](const BoundView& other) { return other.view->same_memory(*owner.view); };
+        if (guarded_) {
+            const bool written =
+                std::ranges::any_of(views_, [&](const auto& other) { return other.writes && shares(other); });
+            owner.margins =
+                std::make_unique<Margins>(commands_.engine().device, kernel_, owner.index, *owner.view, written);
+            owner.lease = commands_.allocate(owner.margins->scratch_size(), "scratch for guard mode");
+        } else {
+            owner.lease = commands_.allocate(owner.view->size_bytes(), "scratch for an unaligned view");
+        }
+        for (BoundView& bound : views_) {
+            if (shares(bound)) {
+                bound.scratch = {owner.lease.get(), guarded_ ? owner.margins->start() : 0};
+                if (const std::uint64_t offset = 0; bound.in_place) {
+                    bind_value(bound.index + 1, value_type_of<std::uint64_t>, &offset);
+                }
             }
         }
     }
@@ -199,13 +207,11 @@ private:
         if (bound.view->empty()) {
             return nullptr;
         }
-        const Place place = bound.scratch != nullptr ? Place{bound.scratch} : bound.place;
+        const Place place = bound.seen();
         // A whole block's handle outlives changes of size, but may be too large for constant memory.
-        if (kernel_.parameters[bound.index].space == AddressSpace::constant && !bound.in_place) {
-            return commands_.sub_buffer(place, bound.view->size_bytes())();
-        }
-        return bound.in_place || place.offset == 0 ? commands_.handle(*place.block)
-                                                   : commands_.sub_buffer(place, bound.view->size_bytes())();
+        const bool whole_block = (bound.in_place && !bound.is_staged()) ||
+                                 (place.offset == 0 && kernel_.parameters[bound.index].space != AddressSpace::constant);
+        return whole_block ? commands_.handle(*place.block) : commands_.sub_buffer(place, bound.view->size_bytes())();
     }
 
     void stage(Place to, Place from, const RawView& view) const {
@@ -216,6 +222,7 @@ private:
     Submitter& commands_;
     cl_kernel handle_;
     const KernelInfo& kernel_;
+    bool guarded_;
     std::array<std::byte, 2048> stack_; // NOLINT: raw storage for the arena
     std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size()};
     std::pmr::vector<BoundView> views_{&arena_};
@@ -229,7 +236,7 @@ namespace clbuf {
 void Kernel::launch(const Range& range, std::span<const Argument> arguments) const {
     detail::Submitter commands(*state_->module->engine);
     const detail::Geometry geometry = detail::resolve(range, state_->entry->info, commands.engine().device);
-    detail::Launch launch(commands, *state_->entry);
+    detail::Launch launch(commands, *state_->entry, guarded_);
     launch.bind(arguments);
     if (!range.empty()) {
         launch.run(range, geometry);

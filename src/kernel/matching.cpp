@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -51,6 +52,19 @@ void require_supported(const KernelInfo& kernel, const Parameter& parameter) {
 
 void refuse(const KernelInfo& kernel, const Parameter& parameter, std::string_view reason) {
     fail("kernel '{}', parameter '{}': {}", kernel.name, parameter.declaration(), reason);
+}
+
+void refuse_count(const KernelInfo& kernel, std::size_t given) {
+    fail("kernel {} takes {} arguments, but {} were given", kernel.signature(), kernel.parameters.size(), given);
+}
+
+void refuse_kind(const KernelInfo& kernel, const Parameter& parameter, Argument::Kind kind) {
+    // In the order of AddressSpace, and of Argument::Kind.
+    constexpr std::array wanted{"a value", "a buffer or view", "a buffer or view", "Local memory"};
+    constexpr std::array given{"a buffer or view", "a buffer or view", "Local memory", "a value"};
+    refuse(kernel, parameter,
+           fmt::format("it takes {}, but was given {}", wanted.at(static_cast<std::size_t>(parameter.space)),
+                       given.at(static_cast<std::size_t>(kind))));
 }
 
 void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type,
@@ -106,6 +120,35 @@ const void* match_value(const KernelInfo& kernel, const Parameter& parameter, co
         });
     });
     return converted.data();
+}
+
+void match_declaration(const KernelInfo& kernel, std::span<const Declared> declared) {
+    match_count(kernel,
+                declared.size() + std::ranges::count(declared, Argument::Kind::memory_with_offset, &Declared::kind));
+    auto parameter = kernel.parameters.begin();
+    const auto match = [&](const Declared& given) {
+        match_kind(kernel, *parameter, given.kind);
+        if (given.kind == Argument::Kind::value) {
+            const std::vector<std::byte> zero(given.type.size);
+            ConvertedValue converted;
+            match_value(kernel, *parameter, given.type, zero.data(), converted);
+        } else if (given.is_const && !parameter->is_const) {
+            refuse(kernel, *parameter, "it is declared const on the host, but the kernel may write it");
+        } else {
+            // A buffer of scalars may turn out to have any element size, which each launch then checks.
+            const bool of_scalars =
+                given.kind != Argument::Kind::local && !given.type.is_struct() && given.type.lanes == 1;
+            const std::size_t fitting = std::max<std::size_t>(parameter->type.size / given.type.size, 1);
+            match_pointee(kernel, *parameter, given.type, of_scalars ? fitting : 1);
+        }
+        ++parameter;
+    };
+    for (const Declared& given : declared) {
+        match(given);
+        if (given.kind == Argument::Kind::memory_with_offset) {
+            match({Argument::Kind::value, value_type_of<std::uint64_t>});
+        }
+    }
 }
 
 } // namespace clbuf::detail

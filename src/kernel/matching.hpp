@@ -12,6 +12,24 @@ namespace clbuf::detail {
 
 [[noreturn]] void refuse(const KernelInfo& kernel, const Parameter& parameter, std::string_view reason);
 
+[[noreturn]] void refuse_count(const KernelInfo& kernel, std::size_t given);
+[[noreturn]] void refuse_kind(const KernelInfo& kernel, const Parameter& parameter, Argument::Kind kind);
+
+inline void match_count(const KernelInfo& kernel, std::size_t given) {
+    if (given != kernel.parameters.size()) [[unlikely]] {
+        refuse_count(kernel, given);
+    }
+}
+
+inline void match_kind(const KernelInfo& kernel, const Parameter& parameter, Argument::Kind kind) {
+    const Argument::Kind wanted = parameter.space == AddressSpace::none    ? Argument::Kind::value
+                                  : parameter.space == AddressSpace::local ? Argument::Kind::local
+                                                                           : Argument::Kind::memory;
+    if (wanted != (kind == Argument::Kind::memory_with_offset ? Argument::Kind::memory : kind)) [[unlikely]] {
+        refuse_kind(kernel, parameter, kind);
+    }
+}
+
 /// Checks that a pointer parameter can walk over elements of `element_size` values of `type`.
 void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type,
                    std::size_t element_size);
@@ -22,5 +40,8 @@ using ConvertedValue = std::array<std::byte, 32>;
 /// A value's bytes as the parameter takes them: `data` itself, or a conversion of it in `converted`.
 const void* match_value(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type, const void* data,
                         ConvertedValue& converted);
+
+/// Checks a TypedKernel's parameters, as far as their types tell.
+void match_declaration(const KernelInfo& kernel, std::span<const Declared> declared);
 
 } // namespace clbuf::detail

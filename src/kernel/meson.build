@@ -1,4 +1,6 @@
-core_sources += files('geometry.cpp', 'launch.cpp', 'matching.cpp', 'module.cpp', 'program.cpp', 'signature.cpp', 'source.cpp')
+core_sources += files('diagnostics.cpp', 'disk_store.cpp', 'geometry.cpp', 'guard.cpp', 'launch.cpp', 'matching.cpp',
+  'module.cpp', 'program.cpp', 'program_cache.cpp', 'signature.cpp', 'size_probe.cpp', 'source.cpp', 'source_files.cpp',
+  'source_lines.cpp', 'state.cpp')
 core_sources += custom_target('builtin_kernels',
   output: 'builtin_kernels.cpp',
   depfile: 'builtin_kernels.d',

@@ -1,6 +1,4 @@
 #include "context/state.hpp"
-#include "kernel/program.hpp"
-#include "kernel/signature.hpp"
 #include "kernel/state.hpp"
 
 namespace clbuf {
@@ -9,53 +7,48 @@ using namespace detail;
 
 namespace {
 
-Build build(Engine& engine, const Recipe& recipe) {
-    const FlatSource source = flatten(recipe);
-    Build built{.program = compile(engine, source.text, recipe.options.flags, recipe.file.string())};
+/// What the modules of one context have in common.
+class ContextModules {
+public:
+    explicit ContextModules(const Context& context)
+        : engine_(Access::state(context)->engine), cache_(make_driver_object<ProgramCache>(engine_)) {}
 
-    std::vector<cl::Kernel> handles;
-    if (query<std::size_t>(built.program, CL_PROGRAM_NUM_KERNELS) > 0) {
-        check(built.program.createKernels(&handles), "clCreateKernelsInProgram", recipe.file.string());
-    }
-    std::map<std::string, std::size_t> sizes;
-    for (cl::Kernel& handle : handles) {
-        KernelInfo info = describe_kernel(handle, engine.device);
-        for (const Parameter& parameter : info.parameters) {
-            if (needs_probe(parameter)) {
-                sizes.emplace(parameter.type_name, 0);
-            }
-        }
-        built.kernels.try_emplace(std::string(info.name), Entry{std::move(handle), info});
+    std::shared_ptr<ModuleState> make(Recipe recipe) {
+        std::error_code no_working_folder;
+        recipe.base = std::filesystem::current_path(no_working_folder);
+        recipe.kernel_folders = engine_->builds.kernel_folders;
+        auto made = make_driver_object<ModuleState>(engine_, cache_, std::move(recipe));
+        const std::lock_guard lock(mutex_);
+        std::erase_if(modules_, std::mem_fn(&std::weak_ptr<ModuleState>::expired));
+        modules_.push_back(made);
+        return made;
     }
 
-    if (!sizes.empty()) {
-        probe_sizes(engine, source.text, recipe.options.flags, sizes);
-        for (auto& [name, entry] : built.kernels) {
-            for (Parameter& parameter : entry.info.parameters) {
-                parameter.type.size = needs_probe(parameter) ? sizes.at(parameter.type_name) : parameter.type.size;
-            }
-        }
+    std::vector<std::weak_ptr<ModuleState>> all() {
+        const std::lock_guard lock(mutex_);
+        return modules_;
     }
-    return built;
-}
 
-std::shared_ptr<ModuleState> make_module(const Context& context, Recipe recipe) {
-    const auto& engine = Access::state(context)->engine;
-    Build built = build(*engine, recipe);
-    return make_driver_object<ModuleState>(ModuleState{engine, std::move(recipe), std::move(built)});
-}
+    ProgramCache& cache() const { return *cache_; }
+
+private:
+    std::shared_ptr<Engine> engine_;
+    std::shared_ptr<ProgramCache> cache_;
+    std::mutex mutex_;
+    std::vector<std::weak_ptr<ModuleState>> modules_;
+};
 
 } // namespace
 
 Module Module::load(const Context& context, const std::filesystem::path& file, const ModuleOptions& options) {
-    return Module(make_module(context, {file, false, options}));
+    return Module(context.cached<ContextModules>().make({file, false, options}));
 }
 
 Module Module::load(const Context& context, const Sources& sources, std::string_view file,
                     const ModuleOptions& options) {
     Recipe recipe{file, true, options};
     recipe.options.sources.insert(recipe.options.sources.begin(), sources);
-    return Module(make_module(context, std::move(recipe)));
+    return Module(context.cached<ContextModules>().make(std::move(recipe)));
 }
 
 Module Module::from_source(const Context& context, std::string_view text, const ModuleOptions& options) {
@@ -64,21 +57,54 @@ Module Module::from_source(const Context& context, std::string_view text, const 
 }
 
 Kernel Module::kernel(std::string_view name) const {
-    const auto found = state_->build.kernels.find(name);
-    if (found == state_->build.kernels.end()) {
-        const std::vector<std::string> names = kernel_names();
-        fail("'{}' has no kernel '{}'; it has {}", state_->recipe.file.string(), name,
-             names.empty() ? "none" : joined(names, ", "));
-    }
-    return Kernel(std::make_shared<KernelState>(KernelState{state_, found->first, &found->second}));
+    return {std::make_shared<KernelState>(state_, name, std::nullopt), state_->engine->guard};
+}
+
+Kernel detail::bind_kernel(const Module& module, std::string_view name, std::span<const Declared> parameters) {
+    const std::shared_ptr<ModuleState>& state = Access::state(module);
+    return Access::make<Kernel>(std::make_shared<KernelState>(state, name, parameters), state->engine->guard);
 }
 
 std::vector<std::string> Module::kernel_names() const {
+    const std::lock_guard lock(state_->mutex);
     std::vector<std::string> names;
     for (const auto& [name, entry] : state_->build.kernels) {
         names.push_back(name);
     }
     return names;
+}
+
+std::string Module::warnings() const {
+    const std::lock_guard lock(state_->mutex);
+    return state_->build.warnings;
+}
+
+bool Module::reload_if_changed() const {
+    return state_->reload_if_changed();
+}
+
+bool reload_if_changed(const Context& context) {
+    bool changed = false;
+    std::vector<std::string> faults;
+    for (const auto& weak : context.cached<ContextModules>().all()) {
+        try {
+            const auto state = weak.lock();
+            changed = (state && state->reload_if_changed()) || changed;
+        } catch (const BuildError& error) {
+            // One file is often built with several sets of defines.
+            if (std::ranges::count(faults, error.what()) == 0) {
+                faults.emplace_back(error.what());
+            }
+        }
+    }
+    if (!faults.empty()) {
+        throw BuildError(joined(faults, "\n"));
+    }
+    return changed;
+}
+
+void save_modules(const Context& context) {
+    context.cached<ContextModules>().cache().save();
 }
 
 const std::string& Kernel::name() const noexcept {

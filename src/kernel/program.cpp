@@ -1,31 +1,61 @@
 #include "kernel/program.hpp"
 
+#include "kernel/diagnostics.hpp"
+
 #include <chrono>
 
 namespace clbuf::detail {
+namespace {
 
-cl::Program compile(Engine& engine, const std::string& text, const std::string& flags, std::string_view title) {
-    auto lock = engine.enter();
-    const cl::Context context = engine.context;
-    lock.unlock();
+cl::Context driver_context(Engine& engine) {
+    const auto lock = engine.enter();
+    return engine.context;
+}
 
+cl_int run_build(const Engine& engine, const cl::Program& program, const std::string& flags) {
+    const std::string options = "-cl-kernel-arg-info " + flags;
+    const cl_int status = clBuildProgram(program(), 1, &engine.device.native, options.c_str(), nullptr, nullptr);
+    renew_exit_hook();
+    return status;
+}
+
+} // namespace
+
+Program compile(Engine& engine, const std::string& text, const std::string& flags, std::string_view title) {
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;
-    cl::Program program(context, text, false, &status);
+    cl::Program program(driver_context(engine), text, false, &status);
     check(status, "clCreateProgramWithSource", title);
-    const std::string options = "-cl-kernel-arg-info " + flags;
-    status = clBuildProgram(program(), 1, &engine.device.native, options.c_str(), nullptr, nullptr);
-    renew_exit_hook();
+    status = run_build(engine, program, flags);
+    std::string log;
+    program.getBuildInfo(cl::Device(engine.device.native, true), CL_PROGRAM_BUILD_LOG, &log);
+    log = readable_log(log, text);
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_BINARY) {
-        std::string log;
-        program.getBuildInfo(cl::Device(engine.device.native, true), CL_PROGRAM_BUILD_LOG, &log);
         fail<BuildError>("'{}' did not build{}: {}\n{}", title, flags.empty() ? "" : " with " + flags,
-                         error_name(status), trimmed(log));
+                         error_name(status), log);
     }
     check(status, "clBuildProgram", title);
     engine.log(LogLevel::debug, "built '{}' in {:.1f} ms", title,
                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    return program;
+    return {.handle = std::move(program), .warnings = std::move(log)};
+}
+
+std::string binary_of(const cl::Program& program) {
+    // An adopted context may have several devices, and the program is built for one.
+    std::vector<std::vector<unsigned char>> binaries;
+    check(program.getInfo(CL_PROGRAM_BINARIES, &binaries), "the query for a program's binary");
+    const auto built = std::ranges::find_if(binaries, [](const auto& binary) { return !binary.empty(); });
+    return built != binaries.end() ? std::string(built->begin(), built->end()) : "";
+}
+
+std::optional<cl::Program> from_binary(Engine& engine, std::string_view binary, const std::string& flags) {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    cl_int status = CL_SUCCESS;
+    cl::Program program(
+        clCreateProgramWithBinary(driver_context(engine)(), 1, &engine.device.native, &size, &bytes, nullptr, &status));
+    const bool built = status == CL_SUCCESS && run_build(engine, program, flags) == CL_SUCCESS;
+    return built ? std::optional(std::move(program)) : std::nullopt;
 }
 
 } // namespace clbuf::detail

@@ -1,8 +1,7 @@
 #include "kernel/signature.hpp"
 
 #include "base/scalars.hpp"
-#include "kernel/program.hpp"
-#include "kernel/source.hpp"
+#include "base/text.hpp"
 
 namespace clbuf::detail {
 namespace {
@@ -71,8 +70,6 @@ Parameter describe_parameter(const cl::Kernel& kernel, cl_uint index) {
     return parameter;
 }
 
-} // namespace
-
 KernelInfo describe_kernel(const cl::Kernel& kernel, const Device& device) {
     KernelInfo info{
         .name = std::string(trimmed(query<std::string>(kernel, CL_KERNEL_FUNCTION_NAME))),
@@ -88,43 +85,25 @@ KernelInfo describe_kernel(const cl::Kernel& kernel, const Device& device) {
     return info;
 }
 
-bool needs_probe(const Parameter& parameter) {
-    const std::string& name = parameter.type_name;
-    const bool is_opaque = name == "void" || name == "sampler_t" ||
-                           (name.starts_with("image") && name.ends_with("_t") && name.find_first_of("123") == 5);
-    return parameter.type.size == 0 && !is_opaque;
+} // namespace
+
+std::vector<KernelInfo> describe_kernels(cl::Program& program, const Device& device) {
+    std::vector<cl::Kernel> handles;
+    if (query<std::size_t>(program, CL_PROGRAM_NUM_KERNELS) > 0) {
+        check(program.createKernels(&handles), "clCreateKernelsInProgram");
+    }
+    std::vector<KernelInfo> kernels;
+    kernels.reserve(handles.size());
+    for (const cl::Kernel& handle : handles) {
+        kernels.push_back(describe_kernel(handle, device));
+    }
+    return kernels;
 }
 
-void probe_sizes(Engine& engine, const std::string& text, const std::string& flags,
-                 std::map<std::string, std::size_t>& sizes) {
-    std::string list;
-    for (const auto& [name, size] : sizes) {
-        list += fmt::format("sizeof({}), ", name);
-    }
-    const std::string probe =
-        fmt::format("#define CLBUF_SIZES {}\n{}", list, builtin_kernels().files().at("clbuf/size_probe.cl"));
-    const cl::Program program = compile(engine, text + probe, flags, "the probe for the sizes of parameters");
-
-    auto lock = engine.enter();
-    const cl::Context context = engine.context;
-    const cl::CommandQueue queue = engine.service_queue;
-    lock.unlock();
-
-    std::vector<cl_ulong> values(sizes.size());
-    cl_int status = CL_SUCCESS;
-    cl::Kernel kernel(program, "clbuf_size_probe", &status);
-    check(status, "clCreateKernel", "the size probe");
-    const cl::Buffer results(context, CL_MEM_WRITE_ONLY, std::span(values).size_bytes(), nullptr, &status);
-    check(status, "clCreateBuffer", "the size probe");
-    check(kernel.setArg(0, results), "clSetKernelArg", "the size probe");
-    check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1), cl::NDRange(1)), "clEnqueueNDRangeKernel",
-          "the size probe");
-    check(queue.enqueueReadBuffer(results, CL_TRUE, 0, std::span(values).size_bytes(), values.data()),
-          "clEnqueueReadBuffer", "the size probe");
-    std::size_t index = 0;
-    for (auto& [name, size] : sizes) {
-        size = values[index++];
-    }
+bool needs_probe(std::string_view type_name) {
+    const bool is_image =
+        type_name.starts_with("image") && type_name.ends_with("_t") && type_name.find_first_of("123") == 5;
+    return !is_image && type_name != "void" && type_name != "sampler_t" && built_in_type(type_name).size == 0;
 }
 
 } // namespace clbuf::detail

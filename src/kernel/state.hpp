@@ -1,9 +1,10 @@
 #pragma once
 
-#include "context/engine.hpp"
-#include "kernel/source.hpp"
+#include "kernel/program_cache.hpp"
+#include "kernel/source_files.hpp"
 
 #include <map>
+#include <set>
 
 namespace clbuf::detail {
 
@@ -15,21 +16,56 @@ struct Entry {
 
 /// What a recipe compiled to.
 struct Build {
-    cl::Program program;
+    Build(Program program, std::string flattened);
+
+    std::string text;
+    cl::Program handle;
+    std::string warnings;
     std::map<std::string, Entry, std::less<>> kernels;
 };
 
 struct ModuleState {
-    std::shared_ptr<Engine> engine;
-    Recipe recipe;
+    ModuleState(std::shared_ptr<Engine> owner, std::shared_ptr<ProgramCache> programs, Recipe given);
+
+    bool reload_if_changed();
+    /// Throws, with the valid names, if `from` has no such kernel.
+    Entry& entry_in(Build& from, std::string_view name) const;
+
+    const std::shared_ptr<Engine> engine;
+    const std::shared_ptr<ProgramCache> cache;
+    const Recipe recipe;
+
+    /// Held throughout a reload, and taken before any other lock. Guards `last_attempt`.
+    std::mutex reloading;
+    /// The text, or the fault in reading it, that failed to replace the build.
+    std::optional<std::string> last_attempt;
+
+    /// Guards what follows, and is taken before the engine's lock.
+    std::mutex mutex;
     Build build;
+    std::set<KernelState*> users;
+
+private:
+    void replace_build(Build& fresh);
 };
 
+/// What the copies of a Kernel share. A reload must leave it with a kernel that suits it.
 struct KernelState {
-    std::shared_ptr<ModuleState> module;
-    std::string name;
+    KernelState(std::shared_ptr<ModuleState> owner, std::string_view kernel,
+                std::optional<std::span<const Declared>> declared_as);
+    KernelState(const KernelState&) = delete;
+    KernelState& operator=(const KernelState&) = delete;
+    ~KernelState();
+
+    /// Its kernel in `build`. Throws if that is missing, or differs from what was declared.
+    Entry& entry_in(Build& build) const;
+
+    const std::shared_ptr<ModuleState> module;
+    const std::string name;
+    /// A TypedKernel's parameters.
+    const std::optional<std::span<const Declared>> declared;
     /// The engine's lock guards it, and with it the arguments that are set on its handle.
-    Entry* entry;
+    Entry* entry = nullptr;
 };
 
 } // namespace clbuf::detail

@@ -37,3 +37,15 @@ kernel void numbers(global float* out, uchar narrow, long wide, float real) {
 kernel void compose(global float3* out, constant Pair* pairs, Pair extra, float3 point) {
     *out = point * pairs->weight * extra.weight + (float)(pairs->label + extra.label);
 }
+
+kernel void poke(global int* values, int at) {
+    values[at] = 0;
+}
+
+kernel void poke_in_place(global uchar* base, ulong offset, int at) {
+    base[offset + at] = 0;
+}
+
+kernel void scale(global const float* in, global float* out, float factor) {
+    out[get_global_id(0)] = in[get_global_id(0)] * factor;
+}

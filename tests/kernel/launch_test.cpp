@@ -1,29 +1,16 @@
-#include "support/contexts.hpp"
-#include "support/errors.hpp"
-
-#include <clbuf/clbuf.hpp>
+#include "modules.hpp"
 
 #include <numeric>
 
 using namespace clbuf;
 using test::check_throws;
+using test::Pair;
 using test::shared_context;
 
 namespace {
 
-struct Pair {
-    float weight;
-    std::int32_t label;
-};
-
-struct LaunchKernels {
-    explicit LaunchKernels(const Context& context)
-        : module(Module::load(context, CLBUF_SOURCE_DIR "/tests/kernel/launch.cl")) {}
-    Module module;
-};
-
 Kernel kernel(std::string_view name) {
-    return shared_context().cached<LaunchKernels>().module.kernel(name);
+    return test::launch_module().kernel(name);
 }
 
 BufferGPU<int> counting(std::size_t count) {

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <clbuf/buffer.hpp>
+#include <clbuf/module.hpp>
+
+#include <array>
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+
+namespace clbuf {
+
+/// A TypedKernel's parameter for the pair `global T* base, ulong offset`. It takes a buffer or a view; see
+/// with_offset().
+template <DeviceValue T>
+struct InPlace : WithOffset {
+    template <std::convertible_to<BufferView<T>> Memory>
+    InPlace(Memory&& memory) : WithOffset{BufferView<T>(memory)} {} // NOLINT(bugprone-forwarding-reference-overload)
+};
+
+namespace detail {
+
+template <class T>
+inline constexpr Declared declared{Argument::Kind::value, value_type_of<T>};
+template <class T>
+inline constexpr Declared declared<BufferView<T>>{Argument::Kind::memory, value_type_of<T>, std::is_const_v<T>};
+template <class T>
+inline constexpr Declared declared<InPlace<T>>{Argument::Kind::memory_with_offset, value_type_of<T>,
+                                               std::is_const_v<T>};
+template <class T>
+inline constexpr Declared declared<Local<T>>{Argument::Kind::local, value_type_of<T>};
+
+} // namespace detail
+
+/// A kernel with a C++ signature, which is checked when it is bound and at each reload.
+/// Each parameter is a `BufferView<T>`, an `InPlace<T>`, a `Local<T>` or a value.
+template <class... Parameters>
+class TypedKernel {
+public:
+    /// Throws ArgumentError if the module has no such kernel, or if its signature is another.
+    TypedKernel(const Module& module, std::string_view name) : kernel_(detail::bind_kernel(module, name, signature)) {}
+
+    /// Launches on this thread's queue without waiting.
+    void operator()(const Range& range, const Parameters&... arguments) const { kernel_(range, arguments...); }
+
+    const Kernel& kernel() const noexcept { return kernel_; }
+
+private:
+    static constexpr std::array<detail::Declared, sizeof...(Parameters)> signature{detail::declared<Parameters>...};
+
+    Kernel kernel_;
+};
+
+} // namespace clbuf

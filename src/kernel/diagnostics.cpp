@@ -1,0 +1,59 @@
+#include "kernel/diagnostics.hpp"
+
+#include "base/text.hpp"
+#include "kernel/source.hpp"
+#include "kernel/source_lines.hpp"
+
+#include <sstream>
+
+namespace clbuf::detail {
+namespace {
+
+/// Takes ":NUMBER" off the front of `text`.
+std::optional<std::size_t> take_number(std::string_view& text) {
+    if (!text.starts_with(':')) {
+        return std::nullopt;
+    }
+    const std::string_view digits = leading_word(text.substr(1));
+    text.remove_prefix(1 + digits.size());
+    return parse_number(digits);
+}
+
+/// PoCL writes "error: PLACE: message" or, in a macro, "error: PLACE <Spelling=PLACE>: message".
+/// Other drivers write "PLACE: error: message", and NVIDIA's place is a line of the flattened text.
+std::string readable_line(std::string_view line, std::string_view flattened) {
+    std::string_view severity;
+    for (const std::string_view word : {"error: ", "warning: ", "note: "}) {
+        severity = line.starts_with(word) ? word : severity;
+    }
+    const std::string_view located = line.substr(severity.size());
+    for (std::size_t colon = located.find(':'); colon != std::string_view::npos; colon = located.find(':', colon + 1)) {
+        std::string_view rest = located.substr(colon);
+        const auto number = take_number(rest);
+        const auto column = take_number(rest);
+        const std::size_t message = rest.find(rest.starts_with(" <Spelling=") ? ">: " : ": ");
+        if (number && column && message != std::string_view::npos) {
+            SourcePlace place{std::string(located.substr(0, colon)), *number};
+            place = place.file == "<kernel>" ? original_place(flattened, place.line) : place;
+            return fmt::format("{}:{}:{}: {}{}", place.file, place.line, *column, severity,
+                               rest.substr(rest.find(' ', message) + 1));
+        }
+    }
+    return std::string(line);
+}
+
+} // namespace
+
+std::string readable_log(std::string_view log, std::string_view flattened) {
+    std::vector<std::string> lines;
+    std::istringstream stream{std::string(trimmed(log))};
+    for (std::string line; std::getline(stream, line);) {
+        const bool says_nothing_new = line.starts_with("Device ") && line.find(" failed to build") != std::string::npos;
+        if (!trimmed(line).empty() && !says_nothing_new) {
+            lines.push_back(readable_line(line, flattened));
+        }
+    }
+    return joined(lines, "\n");
+}
+
+} // namespace clbuf::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "kernel/disk_store.hpp"
+#include "kernel/program.hpp"
+
+#include <list>
+
+namespace clbuf::detail {
+
+/// A context's built programs, kept on disk between runs. Thread-safe.
+/// Asking a driver for a binary can take longer than the build, so new programs wait in memory until save().
+class ProgramCache {
+public:
+    explicit ProgramCache(std::shared_ptr<Engine> engine);
+    ProgramCache(const ProgramCache&) = delete;
+    ProgramCache& operator=(const ProgramCache&) = delete;
+    ~ProgramCache() { save(); }
+
+    /// The program of a flattened text, from the cache or else from the compiler.
+    Program get(const std::string& text, const std::string& flags, std::string_view title);
+
+    /// Says that a program is not worth saving any more.
+    void forget(const cl::Program& program);
+
+    /// Writes what is waiting. A failure is only logged.
+    void save() noexcept;
+
+private:
+    struct Unsaved {
+        std::string key;
+        Program program;
+    };
+
+    std::optional<Program> find(const std::string& key, const std::string& flags);
+
+    std::shared_ptr<Engine> engine_;
+    std::optional<DiskStore> store_;
+    std::mutex mutex_;
+    std::list<Unsaved> unsaved_;
+    DrainAtExit save_at_exit_;
+};
+
+} // namespace clbuf::detail

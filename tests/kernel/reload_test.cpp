@@ -1,0 +1,110 @@
+#include "modules.hpp"
+
+#include <atomic>
+#include <thread>
+
+using namespace clbuf;
+using test::answer_of;
+using test::answering;
+using test::check_throws;
+using test::shared_context;
+using test::TempFolder;
+
+TEST_CASE("existing kernels follow an edit to a file or an include") {
+    const TempFolder folder;
+    const Context& context = shared_context();
+    const auto header = folder.write("value.cl", "#define VALUE 1");
+    const auto home = std::filesystem::current_path();
+    std::filesystem::current_path(folder.path());
+    folder.write("main.cl", "#include \"value.cl\"\n" + answering("VALUE"));
+    const Module module = Module::load(context, "main.cl");
+    std::filesystem::current_path(home);
+    const Kernel kernel = module.kernel("answer");
+    BufferGPU<int> earlier(context, 1);
+    kernel(Range{1}, earlier);
+    CHECK_FALSE(module.reload_if_changed());
+
+    // A save by rename, with the old size and time.
+    const auto draft = folder.write("draft", "#define VALUE 2");
+    std::filesystem::last_write_time(draft, std::filesystem::last_write_time(header));
+    std::filesystem::rename(draft, header);
+    CHECK(answer_of(context, kernel) == 1);
+    CHECK(module.reload_if_changed());
+    CHECK(answer_of(context, kernel) == 2);
+    CHECK_FALSE(module.reload_if_changed());
+
+    folder.write("main.cl", answering("3") + "kernel void added() {}");
+    CHECK(module.reload_if_changed());
+    CHECK(answer_of(context, kernel) == 3);
+    CHECK(module.kernel_names() == std::vector<std::string>{"added", "answer"});
+    CHECK(earlier.download().front() == 1);
+}
+
+TEST_CASE("a broken edit is reported once, and the last good build keeps running") {
+    const TempFolder folder;
+    const auto file = folder.write("main.cl", answering("1"));
+    const Module module = Module::load(shared_context(), file);
+    std::optional<TypedKernel<BufferView<int>>> typed(std::in_place, module, "answer");
+    const auto check_refused = [&](std::initializer_list<std::string_view> words) {
+        check_throws<BuildError>([&] { module.reload_if_changed(); }, words);
+        CHECK_FALSE(module.reload_if_changed());
+        CHECK(answer_of(shared_context(), typed->kernel()) == 1);
+    };
+    folder.write("main.cl", answering("oops"));
+    check_refused({"main.cl:1:46: error", "'oops'"});
+    folder.write("main.cl", "kernel void renamed() {}");
+    check_refused({"no kernel 'answer'", "renamed"});
+    folder.write("main.cl", "kernel void answer(global float* out) {}");
+    check_refused({"in use", "global float* out"});
+    std::filesystem::remove(file);
+    check_refused({"cannot read"});
+
+    folder.write("main.cl", answering("1"));
+    CHECK(module.reload_if_changed());
+    typed.reset();
+    folder.write("main.cl", "kernel void renamed() {}");
+    CHECK(module.reload_if_changed());
+}
+
+TEST_CASE("a kernel folder stands in for embedded files, and a context reloads all its modules") {
+    const TempFolder folder;
+    const Sources embedded{{"app/main.cl", "#include \"value.cl\"\n" + answering("VALUE")},
+                           {"app/value.cl", "#define VALUE 1"}};
+    const Context context(test::test_options({.kernel_folders = std::vector{folder.path()}}));
+    const Kernel kernel = Module::load(context, embedded, "app/main.cl").kernel("answer");
+    CHECK(answer_of(context, kernel) == 1);
+    CHECK_FALSE(reload_if_changed(context));
+
+    const std::string edited = folder.write("app/value.cl", "#error unfinished");
+    check_throws<BuildError>([&] { reload_if_changed(context); }, {edited + ":1:2: error: unfinished"});
+    folder.write("app/value.cl", "#define VALUE 2");
+    CHECK(reload_if_changed(context));
+    CHECK(answer_of(context, kernel) == 2);
+
+    setenv("CLBUF_KERNEL_DIR", (folder.path().string() + ":" + edited).c_str(), 1);
+    check_throws<ArgumentError>([] { Context(); }, {"CLBUF_KERNEL_DIR", edited, "not a folder"});
+    CHECK_NOTHROW(Context({.kernel_folders = std::vector<std::filesystem::path>{}}));
+    setenv("CLBUF_KERNEL_DIR", folder.path().c_str(), 1);
+    const Context from_environment(test::test_options());
+    unsetenv("CLBUF_KERNEL_DIR");
+    CHECK(answer_of(from_environment, Module::load(from_environment, embedded, "app/main.cl").kernel("answer")) == 2);
+}
+
+TEST_CASE("launches go on while another thread reloads [threads]") {
+    const TempFolder folder;
+    const Module module = Module::load(shared_context(), folder.write("main.cl", answering("1")));
+    std::atomic<bool> in_order = true;
+    std::thread launcher([&] {
+        for (int last = 1; last != 3;) {
+            const int seen = answer_of(shared_context(), module.kernel("answer").guarded(last == 2));
+            in_order = in_order && seen >= last;
+            last = seen;
+        }
+    });
+    for (const char* value : {"2", "3"}) {
+        folder.write("main.cl", answering(value));
+        CHECK(module.reload_if_changed());
+    }
+    launcher.join();
+    CHECK(in_order);
+}
