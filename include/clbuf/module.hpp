@@ -17,8 +17,8 @@ namespace detail {
 struct ModuleState;
 } // namespace detail
 
-/// How to build a module. An `#include` is looked for beside the including file, then in `sources`, then in
-/// `include_folders`.
+/// How to build a module. An `#include` is looked for beside the including file, then in `include_folders`,
+/// then in `sources`.
 struct ModuleOptions {
     /// Macros, by name.
     std::map<std::string, std::string> defines;

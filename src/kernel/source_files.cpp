@@ -48,15 +48,12 @@ std::optional<SourceFile> SourceFinder::included(const fs::path& name, const Sou
     }
     auto found = includer.embedded_as ? from_memory(includer.embedded_as->parent_path() / name)
                                       : from_disk(includer.path.parent_path() / name);
-    if (!found) {
-        found = from_memory(name);
-    }
     for (const fs::path& folder : recipe_.options.include_folders) {
         if (!found) {
             found = from_disk(folder / name);
         }
     }
-    return found;
+    return found ? found : from_memory(name);
 }
 
 SourceFile SourceFinder::read(const fs::path& path) const {

@@ -18,12 +18,12 @@ Module load_main(const Sources& sources, const ModuleOptions& options = {}) {
 
 } // namespace
 
-TEST_CASE("includes come from beside the file, from memory and from folders, in that order") {
+TEST_CASE("includes come from beside the file, from folders and from memory, in that order") {
     const TempFolder folder;
     folder.write("a b/é/near.cl", "\xEF\xBB\xBF#include \"../up.cl\"\r\n#define NEAR \\\r\n 1\r\n// caf\xE9 \\");
     folder.write("a b/up.cl", "#define UP 20\r#define UNUSED");
     folder.write("lib/far.cl", "#define FAR 300");
-    folder.write("lib/held.cl", "#error the file in memory comes first");
+    folder.write("lib/near.cl", "#error the file beside comes first");
     const auto file =
         folder.write("a b/é/main.cl", "  #  include \"near.cl\" // why\n"
                                       "/* a\n */ #include <far.cl> /* b\n#include \"no.cl\" */\n"
@@ -34,7 +34,7 @@ TEST_CASE("includes come from beside the file, from memory and from folders, in 
     const ModuleOptions options{
         .defines = {{"GIVEN", "50000"}, {"CHOSEN", "\"held.cl\""}},
         .include_folders = {folder.path() / "lib"},
-        .sources = {{{"held.cl", "#define HELD 4000"}, {"near.cl", "#error beside comes first"}}}};
+        .sources = {{{"held.cl", "#define HELD 4000"}, {"far.cl", "#error the folder comes first"}}}};
     CHECK(answer_in(Module::load(shared_context(), file, options)) == 1154321);
     CHECK(std::ranges::count(source_paths(file, options), folder.path() / "lib/far.cl") == 1);
     CHECK(std::ranges::count(source_paths(file, options), file.parent_path() / "no.cl") == 1);
@@ -80,8 +80,8 @@ TEST_CASE("an error names the user's own file, line and column") {
 }
 
 TEST_CASE("warnings are kept, with their places") {
-    const Module module = Module::from_source(shared_context(), "\n#warning mind the gap\n" + answering("1"));
-    CHECK(module.warnings().starts_with("<source>:2:2: warning: mind the gap"));
+    const Module module = Module::from_source(shared_context(), "\n" + answering("1; 2 == 3"));
+    CHECK(module.warnings().starts_with("<source>:2:51: warning: equality comparison result unused"));
 }
 
 TEST_CASE("faults in includes name their cause and place") {
