@@ -33,13 +33,20 @@ void check_group(const Range::Sizes& group, const Range& range, const KernelInfo
                  kernel.name, joined(group, " x "), range.dimensions(), joined(device.max_work_item_sizes, " x "));
         }
     }
-    if (group[0] * group[1] * group[2] > kernel.max_work_group_size) {
-        fail("kernel '{}' allows {} work-items in a group on this device, not {}", kernel.name,
-             kernel.max_work_group_size, group[0] * group[1] * group[2]);
+    // NVIDIA reports a limit of 256 for kernels that run with 1024, so the kernel's own limit is left to the driver.
+    if (group[0] * group[1] * group[2] > device.max_work_group_size) {
+        check_kernel_limit(group, kernel);
     }
 }
 
 } // namespace
+
+void check_kernel_limit(const Range::Sizes& group, const KernelInfo& kernel) {
+    if (const std::size_t size = group[0] * group[1] * group[2]; size > kernel.max_work_group_size) {
+        fail("kernel '{}' allows {} work-items in a group on this device, not {}", kernel.name,
+             kernel.max_work_group_size, size);
+    }
+}
 
 Geometry resolve(const Range& range, const KernelInfo& kernel, const Device& device) {
     Geometry geometry{range.size(), range.group()[0] != 0 ? range.group() : kernel.required_group};

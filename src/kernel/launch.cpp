@@ -73,9 +73,13 @@ public:
             }
         }
         commands_.submit({Label::Kind::kernel, kernel_.name}, touches, [&](cl_event* event) {
-            return clEnqueueNDRangeKernel(commands_.queue(), handle_, range.dimensions(), range.offset().data(),
-                                          geometry.global.data(),
-                                          geometry.group[0] != 0 ? geometry.group.data() : nullptr, 0, nullptr, event);
+            const cl_int status = clEnqueueNDRangeKernel(
+                commands_.queue(), handle_, range.dimensions(), range.offset().data(), geometry.global.data(),
+                geometry.group[0] != 0 ? geometry.group.data() : nullptr, 0, nullptr, event);
+            if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) [[unlikely]] {
+                check_kernel_limit(geometry.group, kernel_);
+            }
+            return status;
         });
         for (const BoundView& bound : views_) {
             if (bound.is_staged() && bound.writes) {
