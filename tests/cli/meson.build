@@ -9,3 +9,4 @@ if get_option('mesh')
   test_suites += {'cli-compare': runs_cli + {'sources': files('batch_test.cpp', 'compare_test.cpp'),
     'dependencies': [json, png, mesh_dep]}}
 endif
+subdir('kernel')

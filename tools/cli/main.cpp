@@ -14,6 +14,8 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "clbuf " CLBUF_VERSION);
     app.require_subcommand(0, 1);
     clbuf::cli::add_devices(app);
+    clbuf::cli::add_check(app);
+    clbuf::cli::add_run(app);
 #ifdef CLBUF_HAS_MESH
     clbuf::cli::add_compare(app);
     clbuf::cli::add_batch(app);

@@ -10,6 +10,7 @@ cli_frontend = files('main.cpp', 'devices.cpp')
 cli_sources = files('whole_file.cpp')
 cli_dependencies = [clbuf_dep, spdlog, threads]
 cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
+subdir('kernel')
 if get_option('mesh')
   subdir('compare')
   cli_dependencies += [mesh_dep, png]

@@ -1,0 +1,11 @@
+npy_sources = declare_dependency(
+  sources: files('../../../tools/cli/kernel/array.cpp', '../../../tools/cli/kernel/array_report.cpp',
+    '../../../tools/cli/kernel/npy.cpp'),
+  include_directories: include_directories('../../../tools/cli'),
+  compile_args: cli_arguments,
+  dependencies: [json, spdlog])
+
+test_suites += {'cli-kernel': runs_cli + {
+  'sources': files('check_test.cpp', 'npy_test.cpp', 'run_test.cpp', 'watch_test.cpp'),
+  'dependencies': npy_sources,
+}}

@@ -1,0 +1,62 @@
+#include "jobs.hpp"
+
+#include <clbuf/algorithm.hpp>
+#ifdef CLBUF_HAS_MESH
+#include <clbuf/mesh/bvh.hpp>
+#endif
+
+#include <cstdlib>
+#include <iostream>
+
+namespace clbuf::cli {
+namespace {
+
+void list_kernels(const std::string& file, const Module& module) {
+    const std::vector<std::string> names = module.kernel_names();
+    std::cout << fmt::format("{}: {} kernel{}\n", file, names.size(), names.size() == 1 ? "" : "s");
+    for (const std::string& name : names) {
+        const KernelInfo info = module.kernel(name).info();
+        const std::string groups = info.required_group[0] != 0
+                                       ? fmt::format("required work-group {}", listed(info.required_group, " x "))
+                                       : fmt::format("largest work-group {}", info.max_work_group_size);
+        std::cout << fmt::format("  {}\n    local memory {} bytes, private memory {} bytes, {}\n", info.signature(),
+                                 info.local_memory, info.private_memory, groups);
+    }
+    std::cout.flush();
+}
+
+} // namespace
+
+ModuleOptions with_library_sources([[maybe_unused]] const Context& context, ModuleOptions options) {
+    options.sources.push_back(algorithm_kernels());
+#ifdef CLBUF_HAS_MESH
+    options = mesh::Bvh::module_options(context, std::move(options));
+#endif
+    return options;
+}
+
+void check_files(const std::vector<std::string>& files, const ModuleOptions& options) {
+    // A driver that answers from its own cache gives no warnings, or those of an older text.
+    setenv("POCL_KERNEL_CACHE", "0", 0);
+    setenv("CUDA_CACHE_DISABLE", "1", 0);
+    const Context context({.cache_folder = ""});
+    const ModuleOptions build = with_library_sources(context, options);
+    std::size_t failed = 0;
+    for (const std::string& file : files) {
+        try {
+            const Module module = Module::load(context, file, build);
+            if (const std::string warnings = module.warnings(); !warnings.empty()) {
+                std::cerr << warnings << '\n';
+            }
+            list_kernels(file, module);
+        } catch (const Error& error) {
+            std::cerr << error.what() << '\n';
+            ++failed;
+        }
+    }
+    if (failed > 0) {
+        reject("{} of {} did not build", failed, files.size() == 1 ? "1 file" : fmt::format("{} files", files.size()));
+    }
+}
+
+} // namespace clbuf::cli

@@ -1,0 +1,78 @@
+#include "input.hpp"
+
+#include <algorithm>
+
+namespace clbuf::cli {
+namespace {
+
+/// Copies each row of `from` bytes to one of `to` bytes.
+std::string with_row_size(std::string_view bytes, std::size_t from, std::size_t to) {
+    std::string rows(bytes.size() / from * to, '\0');
+    for (std::size_t row = 0; row < bytes.size() / from; ++row) {
+        bytes.copy(&rows[row * to], std::min(from, to), row * from);
+    }
+    return rows;
+}
+
+/// The shape in values of `size` bytes, if the array's last axes make up one such value, or if it is flat.
+std::optional<Shape> extent_in(const Array& array, std::size_t size) {
+    Shape extent = array.shape;
+    std::size_t inner = array.item.size;
+    for (; inner < size && extent.size() > 1; extent.pop_back()) {
+        inner = volume({&extent.back(), 1}, inner);
+    }
+    if (inner == size) {
+        return extent.empty() ? Shape{1} : extent;
+    }
+    const bool divides = array.shape.size() <= 1 && array.bytes.size() % size == 0;
+    return divides ? std::optional(Shape{array.bytes.size() / size}) : std::nullopt;
+}
+
+} // namespace
+
+Layout lane_layout(const ValueType& type) {
+    const std::string name = ValueType::of(type.scalar).name();
+    const char kind = type.is_floating_point() ? 'f' : name.starts_with('u') ? 'u' : 'i';
+    return Layout::number(kind, ValueType::of(type.scalar).size);
+}
+
+Input::Input(const Parameter& taken_as, Array given) : type(taken_as.type), array(std::move(given)) {
+    if (taken_as.type_name == "void") {
+        type = ValueType::of(Scalar::uint8);
+        extent = {array.bytes.size()};
+        return;
+    }
+    const bool is_half = taken_as.type_name.substr(0, taken_as.type_name.find_first_of("12348")) == "half";
+    if (!type.is_struct() || is_half) {
+        const std::string wanted = (is_half ? Layout::number('f', 2) : lane_layout(type)).type_name();
+        if (array.item.is_record() || array.item.fields.front().type_name() != wanted) {
+            reject("the array is {}, but {} needs {}; save a.astype('{}')", array.type_name(), taken_as.type_name,
+                   wanted, wanted);
+        }
+    } else if (array.item.is_record() ? array.item.size != type.size : array.item.size > type.size) {
+        reject("{} is {} bytes on the device, but the array's items are {} bytes{}", taken_as.type_name, type.size,
+               array.item.size, array.item.is_record() ? "; align=True in a dtype pads it as C does" : "");
+    }
+    is_packed_ = type.lanes == 3 && (array.shape.size() < 2 || array.shape.back() != 4);
+    const std::size_t size = is_packed_ ? type.size / 4 * 3 : type.size;
+    const auto found = extent_in(array, size);
+    if (!found) {
+        reject("the array is {}, whose rows do not make up a {} of {} bytes", array.type_name(), taken_as.type_name,
+               size);
+    }
+    extent = *found;
+    if (taken_as.space == AddressSpace::none && volume(extent) != 1) {
+        reject("it takes one {}, but was given {}", taken_as.type_name, volume(extent));
+    }
+}
+
+std::string Input::device_bytes() const {
+    return is_packed_ ? with_row_size(array.bytes, type.size / 4 * 3, type.size) : array.bytes;
+}
+
+Array Input::from_device(std::string bytes) const {
+    return {array.item, array.shape,
+            is_packed_ ? with_row_size(bytes, type.size, type.size / 4 * 3) : std::move(bytes)};
+}
+
+} // namespace clbuf::cli

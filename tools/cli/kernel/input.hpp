@@ -1,0 +1,33 @@
+#pragma once
+
+#include "array.hpp"
+
+#include <clbuf/kernel.hpp>
+
+namespace clbuf::cli {
+
+/// An array that has been found to suit a parameter.
+struct Input {
+    /// Throws if the array's type or shape does not suit.
+    Input(const Parameter& taken_as, Array given);
+
+    /// What the parameter takes or points to. For `void`, a byte.
+    ValueType type;
+    /// The array's shape, counted in values of that type.
+    Shape extent;
+    /// As the user sees it. A 3-vector's unused fourth lane is left out.
+    Array array;
+
+    /// The array as the device lays it out.
+    std::string device_bytes() const;
+    /// An array like this one, with these contents.
+    Array from_device(std::string bytes) const;
+
+private:
+    bool is_packed_ = false;
+};
+
+/// The layout of one lane of a built-in type.
+Layout lane_layout(const ValueType& type);
+
+} // namespace clbuf::cli

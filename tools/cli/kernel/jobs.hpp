@@ -1,0 +1,47 @@
+#pragma once
+
+#include "array_report.hpp"
+#include "values.hpp"
+
+#include <clbuf/module.hpp>
+
+namespace clbuf::cli {
+
+/// `options`, with the libraries' own kernels there to be included.
+ModuleOptions with_library_sources(const Context& context, ModuleOptions options);
+
+/// `clbuf check`. Throws after the last file if any did not build.
+void check_files(const std::vector<std::string>& files, const ModuleOptions& options);
+
+/// What `clbuf run` is to do.
+struct RunJob {
+    std::filesystem::path file;
+    std::string kernel;
+    ModuleOptions build;
+
+    /// Counts with commas between them. The last two may be empty.
+    std::string global;
+    std::string local;
+    std::string offset;
+    bool round_up = false;
+
+    Assignments values;
+    /// Files, by parameter.
+    Assignments outputs;
+    Assignments expected;
+    Tolerance tolerance{.relative = 1e-5, .absolute = 1e-6};
+
+    /// By default, as many as fit in a short time.
+    std::optional<std::size_t> repeats;
+    /// Lists of values to try, by macro or for "local".
+    Assignments sweeps;
+    std::filesystem::path trace;
+    bool watch = false;
+    /// Seconds; 0 for no limit.
+    double timeout = 0;
+};
+
+/// `clbuf run`.
+void run_kernel(const RunJob& job);
+
+} // namespace clbuf::cli

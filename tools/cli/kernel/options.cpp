@@ -1,0 +1,93 @@
+#include "../commands.hpp"
+#include "jobs.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace clbuf::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// An option that may be repeated, and takes one word each time.
+void add_repeated(CLI::App& command, const std::string& name, const std::string& form, const std::string& help,
+                  const std::function<void(const std::string&)>& take) {
+    const auto take_all = [take](const Words& words) { std::ranges::for_each(words, take); };
+    command.add_option_function<Words>(name, take_all, help)->type_name(form)->allow_extra_args(false);
+}
+
+auto assigning_to(Assignments& assignments) {
+    return [&assignments](const std::string& word) {
+        const std::size_t equals = word.find('=');
+        if (equals == 0 || equals >= word.size() - 1) {
+            reject<UsageError>("'{}' is not of the form NAME=VALUE", word);
+        }
+        if (!assignments.emplace(word.substr(0, equals), word.substr(equals + 1)).second) {
+            reject<UsageError>("'{}' is given twice", word.substr(0, equals));
+        }
+    };
+}
+
+void add_build_options(CLI::App& command, ModuleOptions& options) {
+    add_repeated(command, "-D", "NAME[=VALUE]", "Define a macro", [&options](const std::string& word) {
+        const std::size_t equals = word.find('=');
+        options.defines[word.substr(0, equals)] = equals == std::string::npos ? "1" : word.substr(equals + 1);
+    });
+    add_repeated(command, "-I", "FOLDER", "Look for includes here",
+                 [&options](const std::string& word) { options.include_folders.emplace_back(word); });
+    command.add_option("--flags", options.flags, "Options for the OpenCL compiler, as in --flags=-cl-mad-enable");
+}
+
+} // namespace
+
+void add_check(CLI::App& app) {
+    CLI::App* command = app.add_subcommand("check", "Compile .cl files, and list their kernels");
+    const auto files = std::make_shared<Words>();
+    const auto options = std::make_shared<ModuleOptions>();
+    command->add_option("files", *files, "The files to compile")->type_name("FILE.cl")->required();
+    add_build_options(*command, *options);
+    command->callback([files, options] { check_files(*files, *options); });
+}
+
+void add_run(CLI::App& app) {
+    CLI::App* command = app.add_subcommand("run", "Launch a kernel under guard, show its outputs, and time it");
+    const auto job = std::make_shared<RunJob>();
+    const auto values = std::make_shared<Words>();
+    command->add_option("file", job->file, "The OpenCL C file")->type_name("FILE.cl")->required();
+    command->add_option("kernel", job->kernel, "The kernel's name")->required();
+    command->add_option("values", *values, "One for each parameter")->type_name("NAME=VALUE");
+    command->add_option("--global", job->global, "The work-items")->type_name("N[,N[,N]]")->required();
+    command->add_option("--local", job->local, "The work-group size")->type_name("N[,N[,N]]");
+    command->add_option("--offset", job->offset, "The first global id")->type_name("N[,N[,N]]");
+    command->add_flag("--round-up", job->round_up, "Round up to whole groups, for a kernel that checks its bounds");
+    add_build_options(*command, job->build);
+    add_repeated(*command, "--out", "NAME=FILE.npy", "Save an output", assigning_to(job->outputs));
+    add_repeated(*command, "--expect", "NAME=FILE.npy", "Fail unless an output matches", assigning_to(job->expected));
+    const auto add_amount = [command](const std::string& name, double& amount, const std::string& help) {
+        command->add_option(name, amount, help)->check(CLI::NonNegativeNumber.description(""))->capture_default_str();
+    };
+    add_amount("--rtol", job->tolerance.relative, "The relative tolerance for floats");
+    add_amount("--atol", job->tolerance.absolute, "The absolute tolerance for floats");
+    add_amount("--timeout", job->timeout, "Stop a run after this many seconds; 0 for never");
+    command->add_option("--repeat", job->repeats, "How many launches to time")->check(CLI::Range(0, 1000000));
+    add_repeated(*command, "--sweep", "NAME=A,B,...", "Rank the values of a macro, or of 'local' (64 or 8x8)",
+                 assigning_to(job->sweeps));
+    command->add_flag("--watch", job->watch, "Run again whenever the file, an include or an input is saved");
+    command->add_option("--trace", job->trace, "Write the timed launches as a trace for Perfetto")->type_name("FILE");
+    command->footer("VALUE is a number, a list (1,2,3), FILE.npy, zeros:N, iota:N, random:N, like:NAME, local:N,\n"
+                    "vertices:MESH or triangles:MESH. N may be a shape (64x3), count:NAME or size:NAME, and the last\n"
+                    "two also serve as numbers. Put a type first for a typedef or a struct: float:random:100.");
+    command->callback([job, values] {
+        std::ranges::for_each(*values, assigning_to(job->values));
+        for (const auto& [name, file] : job->outputs) {
+            if (file_named_by(file) != file) {
+                reject<UsageError>("--out writes .npy files, and '{}' is not one", file);
+            }
+        }
+        if (!job->sweeps.empty() && job->repeats == 0U) {
+            reject<UsageError>("--sweep ranks by time, so --repeat cannot be 0");
+        }
+        run_kernel(*job);
+    });
+}
+
+} // namespace clbuf::cli

@@ -1,0 +1,148 @@
+// The parent process of `clbuf run`. It watches the clock and the files, and leaves OpenCL to a Worker.
+
+#include "../commands.hpp"
+#include "../whole_file.hpp"
+#include "runner.hpp"
+#include "worker.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <sys/stat.h>
+#include <thread>
+
+namespace clbuf::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using Paths = std::vector<std::filesystem::path>;
+
+constexpr auto poll_period = 5ms;
+/// After a save, how long a run may go on before it counts as hung.
+constexpr auto grace_period = 500ms;
+
+Paths files_read_by(const RunJob& job) {
+    Paths paths = source_paths(job.file, job.build);
+    for (const auto& [name, value] : job.values) {
+        if (const auto file = file_named_by(value)) {
+            paths.push_back(*file);
+        }
+    }
+    for (const auto& [name, file] : job.expected) {
+        paths.emplace_back(file);
+    }
+    return paths;
+}
+
+void require_safe_outputs(const RunJob& job) {
+    Paths written(job.trace.empty() ? 0 : 1, job.trace);
+    for (const auto& [name, file] : job.outputs) {
+        written.emplace_back(file);
+    }
+    Paths taken = files_read_by(job);
+    for (const std::filesystem::path& path : written) {
+        require_writable(path);
+        for (const std::filesystem::path& other : taken) {
+            std::error_code ignored;
+            if (weakly_canonical(absolute(path)) == weakly_canonical(absolute(other), ignored)) {
+                reject<UsageError>("cannot write '{}', which this run also reads or writes", path.string());
+            }
+        }
+        taken.push_back(path);
+    }
+}
+
+/// Notices saves to a job's files.
+class SaveWatcher {
+public:
+    explicit SaveWatcher(const RunJob& job) : job_(job), paths_(files_read_by(job)), seen_(stamps()) {}
+
+    /// Whether a file has changed since the last call. It waits until the editor has finished writing.
+    bool saved() {
+        if (stamps() == seen_) {
+            return false;
+        }
+        do {
+            paths_ = files_read_by(job_);
+            seen_ = stamps();
+            std::this_thread::sleep_for(2 * poll_period);
+        } while (stamps() != seen_);
+        return true;
+    }
+
+private:
+    std::string stamps() const {
+        std::string all;
+        for (const std::filesystem::path& path : paths_) {
+            struct stat facts {};
+            stat(path.c_str(), &facts);
+            all +=
+                fmt::format("{} {} {} {},", facts.st_ino, facts.st_size, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec);
+        }
+        return all;
+    }
+
+    const RunJob& job_;
+    Paths paths_;
+    std::string seen_;
+};
+
+void require_in_time(const RunJob& job, Clock::time_point start) {
+    if (job.timeout > 0 && Clock::now() - start > std::chrono::duration<double>(job.timeout)) {
+        reject("stopped the run after {} s", job.timeout);
+    }
+}
+
+void run_once(const RunJob& job) {
+    Worker worker{Runner(job)};
+    worker.request();
+    try {
+        for (const auto start = Clock::now(); !worker.wait(poll_period);) {
+            require_in_time(job, start);
+        }
+    } catch (const std::runtime_error&) {
+        if (worker.is_usable() && !worker.is_busy()) {
+            worker.dismiss();
+        }
+        throw;
+    }
+    worker.dismiss();
+}
+
+[[noreturn]] void run_on_each_save(const RunJob& job) {
+    SaveWatcher watcher(job);
+    std::optional<Worker> worker(std::in_place, Runner(job));
+    for (;;) {
+        std::optional<Clock::time_point> saved;
+        worker->request();
+        try {
+            for (const auto start = Clock::now(); !worker->wait(poll_period);) {
+                require_in_time(job, start);
+                if (watcher.saved() && !saved) {
+                    saved = Clock::now();
+                }
+                if (saved && Clock::now() - *saved > grace_period) {
+                    reject("stopped the last run, which was still going");
+                }
+            }
+        } catch (const std::runtime_error& error) {
+            std::cerr << "clbuf: " << error.what() << '\n';
+        }
+        if (worker->is_busy() || !worker->is_usable()) {
+            worker.emplace(Runner(job));
+        }
+        std::cerr << fmt::format("-- watching {}; Ctrl-C ends --\n", job.file.string());
+        while (!saved && !watcher.saved()) {
+            std::this_thread::sleep_for(poll_period);
+        }
+    }
+}
+
+} // namespace
+
+void run_kernel(const RunJob& job) {
+    require_safe_outputs(job);
+    job.watch ? run_on_each_save(job) : run_once(job);
+}
+
+} // namespace clbuf::cli
