@@ -60,7 +60,7 @@ sum_fit(global const float* points, global const uint4* hits, global const float
     tallies[lane][INLIERS] = is_inlier;
     tallies[lane][INLIER_SQUARES] = is_inlier ? distance * distance : 0;
     // Boundary matches count here, or sliding off the other mesh would look like a good fit.
-    tallies[lane][COST] = log(distance + 1e-3f);
+    tallies[lane][COST] = log(distance + 1e-4f);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     float product = 0;

@@ -152,14 +152,17 @@ private:
     BufferGPU<FitSums<float>> sums_{context_, 0, {.name = "fit sums"}};
 };
 
-/// A later start must fit clearly better, so that a symmetric shape is not turned over for nothing.
+/// A later start must fit a little better, and a half turn much better: a nearly symmetric part that is turned over
+/// can cover more of a partial scan than it does in its true place.
 const Candidate& best_candidate(std::span<const Candidate> candidates, std::size_t sample_count) {
-    const auto cost = [](const Candidate& candidate) { return candidate.sums.cost; };
-    const double least = cost(*std::min_element(candidates.begin(), candidates.end(),
-                                                [&](const auto& a, const auto& b) { return cost(a) < cost(b); }));
-    const double good_enough = least + 0.1 * static_cast<double>(sample_count);
-    return *std::find_if(candidates.begin(), candidates.end() - 1,
-                         [&](const auto& c) { return cost(c) <= good_enough; });
+    std::vector<double> costs;
+    for (const Candidate& candidate : candidates) {
+        const double turned_over = (3 - candidate.pose.rotation.trace()) / 4;
+        costs.push_back(candidate.sums.cost / static_cast<double>(sample_count) + turned_over * turned_over);
+    }
+    const double good_enough = *std::min_element(costs.begin(), costs.end()) + 0.1;
+    const auto best = std::find_if(costs.begin(), costs.end() - 1, [&](double cost) { return cost <= good_enough; });
+    return candidates[best - costs.begin()];
 }
 
 Transform transform_of(const detail::Pose& pose, const detail::Shape& moving, const Point& origin, bool with_scale) {

@@ -1,4 +1,5 @@
 #include "formats.hpp"
+#include "huge_pages.hpp"
 #include "mesh_builder.hpp"
 #include "ply_header.hpp"
 
@@ -144,9 +145,9 @@ private:
                                      element.count, quote(element.name), source_.remaining()));
         }
         if (element.is_vertex()) {
-            mesh_.vertices().reserve(element.count);
+            reserve_to_fill(mesh_.vertices(), element.count);
         } else if (element.is_face()) {
-            mesh_.triangles().reserve(std::min(element.count, source_.remaining() / 4));
+            reserve_to_fill(mesh_.triangles(), std::min(element.count, source_.remaining() / 4));
         }
     }
 

@@ -1,6 +1,7 @@
 #include <clbuf/mesh/read.hpp>
 
 #include "formats.hpp"
+#include "huge_pages.hpp"
 #include "scanner.hpp"
 
 #include <clbuf/error.hpp>
@@ -83,6 +84,7 @@ Mesh read_mesh(const std::filesystem::path& path) {
     if (!error) {
         parser_for(path); // Refuses a large file of another kind before reading it.
         const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+        detail::prefer_huge_pages(bytes.get(), size);
         errno = EIO;
         if (std::ifstream(path, std::ios::binary).read(bytes.get(), static_cast<std::streamsize>(size))) {
             return parse_mesh({bytes.get(), size}, path);

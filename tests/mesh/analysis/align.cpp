@@ -113,7 +113,7 @@ TEST_CASE("an alignment stops at its iteration limit [small]") {
 }
 
 TEST_CASE("real scans align at 70% overlap" * doctest::skip(test::meshes().empty())) {
-    for (const std::string name : {"skull_lowres.obj", "demosthenes_lowres.obj", "spot.obj"}) {
+    for (const std::string name : {"skull_lowres.obj", "demosthenes_lowres.obj", "hammer_scan.obj", "spot.obj"}) {
         const Mesh whole = read_mesh(test::meshes() / name);
         for (std::size_t axis = 0; axis < 3; ++axis) {
             CAPTURE(name);
