@@ -14,7 +14,7 @@ struct AlignOptions {
     bool with_scale = false;
     /// How many points of the moving mesh to fit, spread by area: from 64 to 4,194,304.
     std::size_t samples = 8192;
-    /// The most iterations of the search for a start, and again of the final fit. At least 1.
+    /// The most iterations of each stage: two searches for a start, and the final fit. At least 1.
     std::size_t max_iterations = 60;
 };
 
@@ -32,7 +32,7 @@ struct Alignment {
     /// Takes the moving mesh onto the fixed one: the best pose found, whatever the outcome.
     Transform transform;
     AlignOutcome outcome = AlignOutcome::no_overlap;
-    /// Iterations of the search and of the final fit together.
+    /// Of all stages together.
     std::size_t iterations = 0;
     /// The share of the samples that are neither boundary matches nor outliers.
     double inliers = 0;

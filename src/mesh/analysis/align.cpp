@@ -65,13 +65,11 @@ struct Candidate {
         // The damping holds still whatever the shapes leave free, such as a slide along a plane.
         Eigen::Matrix<double, 7, 7> system = products.topLeftCorner<7, 7>();
         system.diagonal().array() += 1e-6 * system.trace();
-        Eigen::Matrix<double, 7, 1> step = -system.ldlt().solve(products.col(7).head<7>());
+        detail::Motion step = -system.ldlt().solve(products.col(7).head<7>());
         const double size = step.norm();
         step /= std::max(1.0, size / 0.4);
 
-        pose.rotation = Eigen::AngleAxisd(step.head<3>().norm(), step.head<3>().normalized()) * pose.rotation;
-        pose.centre += pose.radius * step.segment<3>(3);
-        pose.radius *= std::exp(step[6]);
+        pose = pose.moved_by(step);
         if (!is_narrowing && size < 1e-6 + 0.01 * typical) {
             outcome = typical < 0.05 ? AlignOutcome::converged : AlignOutcome::poor_fit;
         }
@@ -165,6 +163,24 @@ const Candidate& best_candidate(std::span<const Candidate> candidates, std::size
     return candidates[best - costs.begin()];
 }
 
+/// A candidate, then copies of it pushed the way that its matches resist least: false fits lie along that valley.
+std::vector<Candidate> with_neighbours(const Candidate& found) {
+    const Eigen::Matrix<double, 8, 8> products(found.sums.products.data());
+    const Eigen::Matrix<double, 6, 6> rigid = products.topLeftCorner<6, 6>();
+    const auto solver =
+        (rigid + (1e-6 * rigid.trace() + 1e-30) * Eigen::Matrix<double, 6, 6>::Identity()).eval().ldlt();
+    // Inverse iteration finds the eigenvector with the least eigenvalue.
+    detail::Motion weakest = (detail::Motion() << 0.2, 0.3, 0.5, 0.7, 1.1, 1.3, 0).finished();
+    for (int i = 0; i < 8; ++i) {
+        weakest.head<6>() = solver.solve(weakest.head<6>().eval()).normalized();
+    }
+    std::vector<Candidate> candidates{found};
+    for (const double push : {0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.8, -0.8}) {
+        candidates.push_back({found.pose.moved_by(push * weakest)});
+    }
+    return candidates;
+}
+
 Transform transform_of(const detail::Pose& pose, const detail::Shape& moving, const Point& origin, bool with_scale) {
     const Eigen::Vector3d shift(origin.data());
     Transform transform{.scale = with_scale ? pose.radius / moving.radius : 1};
@@ -205,7 +221,9 @@ Alignment align_to_surface(const Context& context, const Mesh& moving, const Mes
         candidates.push_back({pose});
     }
     // A free scale would only shrink the mesh while it is still far from its place.
-    run(candidates, search_samples, 6, std::min<std::size_t>(options.max_iterations, 24), monitor.part(0, 0.5));
+    run(candidates, search_samples, 6, std::min<std::size_t>(options.max_iterations, 16), monitor.part(0, 0.3));
+    candidates = with_neighbours(best_candidate(candidates, search_samples));
+    run(candidates, search_samples, 0, std::min<std::size_t>(options.max_iterations, 10), monitor.part(0.3, 0.5));
     Candidate best = best_candidate(candidates, search_samples);
     best.outcome = AlignOutcome::iteration_limit;
     run({&best, 1}, fit_samples, 0, options.max_iterations, monitor.part(0.5, 1));

@@ -22,7 +22,10 @@ struct Shape {
             covariance += (point - centre) * (point - centre).transpose() / static_cast<double>(points.size());
         }
         radius = std::sqrt(covariance.trace());
-        axes = Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>().computeDirect(covariance).eigenvectors();
+        Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+        solver.computeDirect(covariance);
+        spreads = solver.eigenvalues().cwiseAbs().cwiseSqrt();
+        axes = solver.eigenvectors();
         axes.col(0) = axes.col(1).cross(axes.col(2));
     }
 
@@ -31,13 +34,23 @@ struct Shape {
     double radius;
     /// A rotation whose columns are the principal axes, shortest first.
     Eigen::Matrix3d axes;
+    /// The standard deviation along each of them.
+    Eigen::Vector3d spreads;
 };
+
+/// A rotation vector, a translation in radii, and the logarithm of a change of scale.
+using Motion = Eigen::Matrix<double, 7, 1>;
 
 /// Places the moving samples, which are centred and have radius 1, in the fixed surface's coordinates.
 struct Pose {
     Eigen::Matrix3d rotation;
     Eigen::Vector3d centre;
     double radius;
+
+    Pose moved_by(const Motion& motion) const {
+        const Eigen::AngleAxisd turn(motion.head<3>().norm(), motion.head<3>().normalized());
+        return {turn * rotation, centre + radius * motion.segment<3>(3), radius * std::exp(motion[6])};
+    }
 };
 
 /// Poses to start from, the most conservative first: as given, centre on centre, then turned and shifted from there.
@@ -50,12 +63,10 @@ inline std::vector<Pose> starting_poses(const Shape& moving, const Shape& fixed,
     const double radius = with_scale ? fixed.radius : moving.radius;
     poses.push_back({identity, fixed.centre, radius});
     for (const double sign : {1, -1}) {
-        // The centres of scans that overlap in part differ mostly along their long axes.
-        for (const int axis : {2, 1}) {
-            poses.push_back(
-                {identity, fixed.centre + sign * 0.5 * std::max(radius, fixed.radius) * fixed.axes.col(axis), radius});
-        }
-        for (const int axis : {0, 1, 2}) {
+        for (const int axis : {2, 1, 0}) {
+            // The centres of scans that overlap in part differ by a share of their spread.
+            const double spread = std::max(fixed.spreads[axis], moving.spreads[axis] * radius / moving.radius);
+            poses.push_back({identity, fixed.centre + sign * 0.7 * spread * fixed.axes.col(axis), radius});
             const Eigen::AngleAxisd turn(sign * std::numbers::pi / 5, fixed.axes.col(axis));
             poses.push_back({turn.toRotationMatrix(), fixed.centre, radius});
         }
