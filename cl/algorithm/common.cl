@@ -36,6 +36,12 @@ INLINE void sync_group(void) {
 #endif
 }
 
+#if defined(__NV_CL_C_VERSION)
+#define HAS_PTX 1
+#else
+#define HAS_PTX 0
+#endif
+
 // Cache hints, for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define PREFETCH(address) __builtin_prefetch(address)

@@ -62,10 +62,19 @@ INLINE void fold_rows(FoldInput input, Span span, LaneLayout layout, local Total
     }
     ulong at = span.begin + layout.first_column + item_id();
     for (; at + (BATCH - 1) * layout.step + own <= span.end; at += BATCH * layout.step) {
+#ifdef PF
+        for (uint line = 0; line < BATCH * LANES * sizeof(T); line += 64) {
+            PREFETCH((global const uchar*)((global const T*)input.items + at) + PF + line);
+        }
+#endif
         for (uint k = 0; k < own; ++k) {
+            Total batch[BATCH];
+            UNROLLED for (uint i = 0; i < BATCH; ++i) {
+                batch[i] = read_total(input, at + i * layout.step + k);
+            }
             Total total = running[k];
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
-                total = merge_totals(total, read_total(input, at + i * layout.step + k));
+                total = merge_totals(total, batch[i]);
             }
             running[k] = total;
         }

@@ -42,18 +42,20 @@ INLINE void move_chunk(global const WORD* input, global const uint* indices, glo
     }
 }
 
-/// output[i] = input[indices[i]], where the index is below `indexed_count`.
-KERNEL gather(global const WORD* input, ulong input_offset, global const uint* indices, ulong indices_offset,
-              global WORD* output, ulong output_offset, ulong indexed_count, ulong word_count, ulong chunk_size) {
-    move_chunk(input + input_offset, indices + indices_offset, output + output_offset, indexed_count,
-               own_chunk(word_count, chunk_size), false);
-}
-
-/// output[indices[i]] = input[i], where the index is below `indexed_count`.
-KERNEL scatter(global const WORD* input, ulong input_offset, global const uint* indices, ulong indices_offset,
-               global WORD* output, ulong output_offset, ulong indexed_count, ulong word_count, ulong chunk_size) {
-    move_chunk(input + input_offset, indices + indices_offset, output + output_offset, indexed_count,
-               own_chunk(word_count, chunk_size), true);
+/// Sets output[i] to input[indices[i]], or if it `scatters`, output[indices[i]] to input[i]. An index that is not below
+/// `indexed_count` moves nothing. With `checks`, nothing at all moves if `largest_index` is such an index.
+KERNEL permute(global const WORD* input, ulong input_offset, global const uint* indices, ulong indices_offset,
+               global WORD* output, ulong output_offset, ulong indexed_count, ulong word_count, ulong chunk_size,
+               uint scatters, uint checks, global const uint* largest_index) {
+    if (checks && *largest_index >= indexed_count) {
+        return;
+    }
+    const Span chunk = own_chunk(word_count, chunk_size);
+    if (scatters) {
+        move_chunk(input + input_offset, indices + indices_offset, output + output_offset, indexed_count, chunk, true);
+    } else {
+        move_chunk(input + input_offset, indices + indices_offset, output + output_offset, indexed_count, chunk, false);
+    }
 }
 
 /// indices[i] = i.

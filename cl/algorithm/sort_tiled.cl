@@ -90,9 +90,7 @@ INLINE uint begin_tile(global uint* ticket, local TileMemory* memory) {
     UNROLLED for (uint i = 0; i < DIGITS / WARP; ++i) {
         const uint digit = i * WARP + item_id() % WARP;
         memory->by_warp[item_id() / WARP][digit] = 0;
-        if (MATCH == 2) {
-            memory->stage.lanes_by_digit[item_id() / WARP][digit] = 0;
-        }
+        memory->stage.lanes_by_digit[item_id() / WARP][digit] = 0;
     }
     sync_group();
     return memory->tile;
@@ -155,7 +153,7 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
     values += values_offset + (ulong)tile * TILE + first;
 
     KEY own_keys[RUN];
-    uint ranks[RUN];
+    DigitAndRank ranks[RUN];
     UNROLLED for (int i = 0; i < RUN; ++i) {
         own_keys[i] = i * WARP < left ? keys[i * WARP] : last_key(flip);
     }
@@ -163,11 +161,9 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
         ranks[i] = rank_in_warp(digit_of(own_keys[i], rule), memory.by_warp[warp], memory.stage.lanes_by_digit[warp]);
     }
     VALUE own_values[RUN];
-#ifndef LATE
     UNROLLED for (int i = 0; i < RUN; ++i) {
         own_values[i] = HAS_VALUES && i * WARP < left ? values[i * WARP] : 0;
     }
-#endif
     sync_group();
 
     const uint digit = item_id();
@@ -185,19 +181,12 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
 #endif
     const uint start = place_warps(digit_count, &memory);
     UNROLLED for (int i = 0; i < RUN; ++i) {
-        ranks[i] = (ranks[i] & 0xffff) + memory.by_warp[warp][ranks[i] >> 16];
-        memory.stage.ordered.keys[ranks[i]] = own_keys[i];
-#ifndef LATE
+        const uint at = memory.by_warp[warp][ranks[i] >> 16] + (ranks[i] & 0xffff);
+        memory.stage.ordered.keys[at] = own_keys[i];
         if (HAS_VALUES) {
-            memory.stage.ordered.values[ranks[i]] = own_values[i];
+            memory.stage.ordered.values[at] = own_values[i];
         }
-#endif
     }
-#ifdef LATE
-    UNROLLED for (int i = 0; i < RUN; ++i) {
-        own_values[i] = HAS_VALUES && i * WARP < left ? values[i * WARP] : 0;
-    }
-#endif
     if (digit < DIGITS) {
 #if LOOK_BACK
         place = tile > 0 ? look_back(states, tile) : place;
@@ -208,13 +197,6 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
 #endif
         memory.to_output[digit] = place - start;
     }
-#ifdef LATE
-    UNROLLED for (int i = 0; i < RUN; ++i) {
-        if (HAS_VALUES) {
-            memory.stage.ordered.values[ranks[i]] = own_values[i];
-        }
-    }
-#endif
     sync_group();
     write_tile(keys_out + keys_out_offset, values_out + values_out_offset, size, rule, &memory);
 }

@@ -16,7 +16,7 @@ struct PermuteProgram {
         : PermuteProgram(build(context, word_size, words)) {}
 
     explicit PermuteProgram(const Module& module)
-        : gather(module.kernel("gather")), scatter(module.kernel("scatter")), iota(module.kernel("iota")) {}
+        : permute(module.kernel("permute")), iota(module.kernel("iota")) {}
 
     static Module build(const Context& context, std::size_t word_size, std::size_t words) {
         Defines defines = word_defines(word_size, words);
@@ -28,8 +28,7 @@ struct PermuteProgram {
         return cached_program<PermuteProgram>(words.context(), words.type().size, words.element_size());
     }
 
-    Kernel gather;
-    Kernel scatter;
+    Kernel permute;
     Kernel iota;
 };
 
@@ -38,13 +37,8 @@ Chunks split_words(const Context& context, std::size_t word_count) {
     return Chunks::of(word_count, context.device(), tuning.permute, tuning.group * tuning.batch);
 }
 
-void check_indices(const Checks& check, const RawView& indices, std::size_t limit, Operand indexed) {
-    // As an unsigned number, a negative index is a large one.
-    const BufferView<const std::uint32_t> flat(indices, 1);
-    if (reduce(flat, Reduction::max) < limit) {
-        return;
-    }
-    const auto [bits, position] = max_element(flat);
+[[noreturn]] void refuse_worst_index(const Checks& check, const RawView& indices, Operand indexed) {
+    const auto [bits, position] = max_element(BufferView<const std::uint32_t>(indices, 1));
     const std::int64_t index = is_signed_integer(indices.type()) ? static_cast<std::int32_t>(bits) : std::int64_t{bits};
     check.refuse(fmt::format("value {} of {} is {}, but {} has {} elements", position,
                              Operand{"indices", indices}.describe(), index, indexed.describe(), indexed.view.count()));
@@ -63,19 +57,28 @@ void permute(const RawView& input, const RawView& indices, const RawView& output
     if (indices.empty()) {
         return;
     }
+    // As an unsigned number, a negative index is a large one.
+    const BufferView<const std::uint32_t> flat(indices, 1);
     const std::size_t limit =
         std::min(indexed.view.count(), std::size_t{1} << (is_signed_integer(indices.type()) ? 31 : 32));
-    if (out_of_range == OutOfRange::refuse) {
-        check_indices(check, indices, limit, indexed);
-    }
     const Context context = input.context();
     const RawView words = as_words(input).as_const();
     const PermuteProgram& program = PermuteProgram::of(words);
     const std::size_t word_count = indices.value_count() * words.element_size();
     const Chunks chunks = split_words(context, word_count);
-    (scatters ? program.scatter : program.gather)(chunks.range(tuning_for(context).group), with_offset(words),
-                                                  with_offset(without_sign(indices).as_const()),
-                                                  with_offset(as_words(output)), limit, word_count, chunks.size);
+
+    // The kernel reads the check's outcome itself, so the device need not stand idle while the host does.
+    const bool checks = out_of_range == OutOfRange::refuse;
+    BufferGPU<std::uint32_t> largest(context, checks ? 1 : 0, uninitialized, {.name = "largest index"});
+    if (checks) {
+        reduce_into(flat, largest, Reduction::max);
+    }
+    program.permute(chunks.range(tuning_for(context).group), with_offset(words), with_offset(flat),
+                    with_offset(as_words(output)), limit, word_count, chunks.size, std::uint32_t{scatters},
+                    std::uint32_t{checks}, largest);
+    if (checks && largest.download().front() >= limit) {
+        refuse_worst_index(check, indices, indexed);
+    }
 }
 
 } // namespace

@@ -59,6 +59,7 @@ Module build_reduction(const Context& context, Fold fold, Scalar scalar) {
         return build_primitive(context, "reduce.cl", std::move(defines));
     }
     defines["RUN"] = std::to_string(tuning_for(context).scan_run(ValueType::of(scalar).size));
+    defines["LOOK_BACK"] = std::to_string(tuning_for(context).look_back);
     return build_primitive(context, "scan.cl", std::move(defines));
 }
 

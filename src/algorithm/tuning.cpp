@@ -42,7 +42,7 @@ Tuning gpu_tuning() {
             .histogram = {4 * kib, 8},
             .sort = {4 * kib, 4},
             .sort_group = 256,
-            .sort_run = 16,
+            .sort_run = 20,
             .digit_bits = 8,
             .look_back = 0};
 }
@@ -50,7 +50,7 @@ Tuning gpu_tuning() {
 /// NVIDIA's GPUs keep running a group once it has started, so one may wait for another.
 Tuning nvidia_tuning() {
     Tuning tuning = gpu_tuning();
-    tuning.look_back = 4;
+    tuning.look_back = 2;
     return tuning;
 }
 

@@ -34,7 +34,7 @@ struct Tuning {
     std::size_t sort_group;
     std::size_t sort_run;   ///< The most keys of a tile for each work-item.
     std::size_t digit_bits; ///< The most that one pass sorts by.
-    /// How many earlier tiles a group polls at once. Unless it is 0, groups wait for each other.
+    /// Unless it is 0, groups of the scan and the sort wait for each other. The sort polls this many tiles at once.
     std::size_t look_back;
 
     std::string experiment;
