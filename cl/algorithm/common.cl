@@ -42,6 +42,8 @@ INLINE void sync_group(void) {
 #define HAS_PTX 0
 #endif
 
+#define CACHE_LINE 64
+
 // Cache hints, for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define PREFETCH(address) __builtin_prefetch(address)

@@ -29,8 +29,8 @@ typedef struct {
 } CompactMemory;
 
 /// Copies the `kept` flagged elements of `chunk` to the start of `output`.
-INLINE void compact_chunk(global const WORD* input, global const T* flags, Span chunk,
-                          global WORD* output, ulong kept, local CompactMemory* memory) {
+INLINE void compact_chunk(global const WORD* input, global const T* flags, Span chunk, global WORD* output, ulong kept,
+                          local CompactMemory* memory) {
     local uint* places = memory->places + item_id();
     for (ulong tile = chunk.begin; tile < chunk.end; tile += GROUP * RUN) {
         const int left = min(chunk.end - tile, (ulong)GROUP * RUN) - item_id();

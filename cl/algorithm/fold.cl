@@ -40,6 +40,47 @@ INLINE Total read_total(FoldInput input, ulong index) {
     return total_of(((global const T*)input.items)[index], index);
 }
 
+// A work-item's running totals. A compiler vectorises the loop over them only if each field has an array of its own.
+#ifdef SECOND_FIELD
+
+typedef struct {
+    T firsts[LANES_PER_ITEM];
+    SECOND_TYPE seconds[LANES_PER_ITEM];
+} RunningTotals;
+
+INLINE Total running_total(const RunningTotals* running, uint lane) {
+    return (Total){running->firsts[lane], running->seconds[lane]};
+}
+
+INLINE void set_running_total(RunningTotals* running, uint lane, Total total) {
+    running->firsts[lane] = total.FIRST_FIELD;
+    running->seconds[lane] = total.SECOND_FIELD;
+}
+
+#else
+
+typedef struct {
+    Total totals[LANES_PER_ITEM];
+} RunningTotals;
+
+INLINE Total running_total(const RunningTotals* running, uint lane) {
+    return running->totals[lane];
+}
+
+INLINE void set_running_total(RunningTotals* running, uint lane, Total total) {
+    running->totals[lane] = total;
+}
+
+#endif
+
+/// Asks for the values that a CPU will reach a few batches after `at`.
+INLINE void prefetch_values(FoldInput input, ulong at) {
+    global const uchar* ahead = (global const uchar*)((global const T*)input.items + at) + READ_AHEAD;
+    for (uint byte = 0; READ_AHEAD > 0 && !input.are_totals && byte < BATCH * LANES * sizeof(T); byte += CACHE_LINE) {
+        PREFETCH(ahead + byte);
+    }
+}
+
 /// Merges the lanes that saw the same column.
 INLINE void merge_lanes(LaneLayout layout, local Total* lanes) {
     for (uint distance = layout.columns << (31 - clz((uint)LANES)); distance >= layout.columns; distance /= 2) {
@@ -55,38 +96,34 @@ INLINE void merge_lanes(LaneLayout layout, local Total* lanes) {
 
 /// Folds the whole rows in `span`. Every work-item may then read column c's Total from lanes[c].
 INLINE void fold_rows(FoldInput input, Span span, LaneLayout layout, local Total* lanes) {
-    Total running[LANES_PER_ITEM];
+    RunningTotals running;
     const uint own = item_id() < layout.used ? min(layout.used, (uint)LANES_PER_ITEM) : 0;
     for (uint k = 0; k < LANES_PER_ITEM; ++k) {
-        running[k] = empty_total();
+        set_running_total(&running, k, empty_total());
     }
     ulong at = span.begin + layout.first_column + item_id();
     for (; at + (BATCH - 1) * layout.step + own <= span.end; at += BATCH * layout.step) {
-#ifdef PF
-        for (uint line = 0; line < BATCH * LANES * sizeof(T); line += 64) {
-            PREFETCH((global const uchar*)((global const T*)input.items + at) + PF + line);
-        }
-#endif
+        prefetch_values(input, at);
         for (uint k = 0; k < own; ++k) {
             Total batch[BATCH];
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
                 batch[i] = read_total(input, at + i * layout.step + k);
             }
-            Total total = running[k];
+            Total total = running_total(&running, k);
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
                 total = merge_totals(total, batch[i]);
             }
-            running[k] = total;
+            set_running_total(&running, k, total);
         }
     }
     for (; at < span.end; at += layout.step) {
         const uint left = min((ulong)own, span.end - at);
         for (uint k = 0; k < left; ++k) {
-            running[k] = merge_totals(running[k], read_total(input, at + k));
+            set_running_total(&running, k, merge_totals(running_total(&running, k), read_total(input, at + k)));
         }
     }
     for (uint k = 0; k < LANES_PER_ITEM; ++k) {
-        lanes[item_id() + k] = running[k];
+        lanes[item_id() + k] = running_total(&running, k);
     }
     sync_group();
     merge_lanes(layout, lanes);

@@ -4,6 +4,7 @@
 //   total_of()      the Total of one value, at a given index
 //   merge_totals()  the Total of two sets: associative and commutative, but a lone value always comes second
 //   store_total()   writes the answer for one of `width` components
+// A Total of two fields also names them, for fold.cl.
 #pragma once
 
 #include "common.cl"
@@ -19,6 +20,9 @@
 typedef struct {
     T sum, error;
 } Total;
+#define FIRST_FIELD sum
+#define SECOND_FIELD error
+#define SECOND_TYPE T
 
 INLINE Total total_of(T value, ulong index) {
     // The compiler may drop an addition of negative zero, but not one of zero.
@@ -51,6 +55,9 @@ INLINE void store_total(global T* result, ulong component, ulong width, Total to
 typedef struct {
     T lowest, highest;
 } Total;
+#define FIRST_FIELD lowest
+#define SECOND_FIELD highest
+#define SECOND_TYPE T
 
 INLINE Total total_of(T value, ulong index) {
     return (Total){value, value};
@@ -76,6 +83,9 @@ typedef struct {
     T value;
     ulong index;
 } Total;
+#define FIRST_FIELD value
+#define SECOND_FIELD index
+#define SECOND_TYPE ulong
 
 INLINE Total total_of(T value, ulong index) {
     return (Total){value, index};

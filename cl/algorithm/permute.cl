@@ -30,9 +30,9 @@ INLINE void move_chunk(global const WORD* input, global const uint* indices, glo
                        Span chunk, bool scatters) {
     ulong at = chunk.begin + item_id();
     for (; at + (BATCH - 1) * GROUP < chunk.end; at += BATCH * GROUP) {
-        if (LOOK_AHEAD > 0 && at + LOOK_AHEAD + BATCH <= chunk.end) {
+        if (WORDS_AHEAD > 0 && at + WORDS_AHEAD + BATCH <= chunk.end) {
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
-                PREFETCH((scatters ? output : input) + (ulong)indices[(at + LOOK_AHEAD + i) / WORDS] * WORDS);
+                PREFETCH((scatters ? output : input) + (ulong)indices[(at + WORDS_AHEAD + i) / WORDS] * WORDS);
             }
         }
         move_words(input, indices, output, indexed_count, at, BATCH, scatters);

@@ -25,21 +25,11 @@ INLINE void write_state(volatile global uint* state, uint word) {
 /// Where the keys of a tile after the first go. `states` points to the first tile's word for their digit.
 INLINE uint look_back(volatile global uint* states, uint tile) {
     uint place = 0;
-    for (int next = tile - 1;;) {
-        // Reading several tiles at once shares one wait for memory between them.
-        uint words[LOOK_BACK];
-        UNROLLED for (int i = 0; i < LOOK_BACK; ++i) {
-            words[i] = read_state(states + max(next - i, 0) * DIGITS);
-        }
-        UNROLLED for (int i = 0; i < LOOK_BACK; ++i) {
-            if (words[i] == 0) {
-                break;
-            }
-            place += words[i] & NUMBER_BITS;
-            if (words[i] & HAS_PLACE) {
-                return place;
-            }
-            --next;
-        }
-    }
+    uint word = 0;
+    do {
+        word = read_state(states + (tile - 1) * DIGITS);
+        place += word & NUMBER_BITS;
+        tile -= word != 0;
+    } while (!(word & HAS_PLACE));
+    return place;
 }

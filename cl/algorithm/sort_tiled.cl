@@ -1,5 +1,5 @@
 // A pass of the radix sort on a GPU. A group orders a tile by digit in local memory, then writes out each digit's run.
-// It learns where the runs go by looking back at other tiles (LOOK_BACK > 0), or from counts made and scanned before.
+// It learns where the runs go by looking back at other tiles (LOOK_BACK), or from counts made and scanned before.
 #include "sort_rank.cl"
 #if LOOK_BACK
 #include "sort_look_back.cl"
@@ -160,6 +160,7 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
     UNROLLED for (int i = 0; i < RUN; ++i) {
         ranks[i] = rank_in_warp(digit_of(own_keys[i], rule), memory.by_warp[warp], memory.stage.lanes_by_digit[warp]);
     }
+    // Values are asked for now, so that they arrive while the counts are added up.
     VALUE own_values[RUN];
     UNROLLED for (int i = 0; i < RUN; ++i) {
         own_values[i] = HAS_VALUES && i * WARP < left ? values[i * WARP] : 0;
@@ -173,6 +174,7 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
     if (digit < DIGITS && tile > 0) {
         write_state(states + tile * DIGITS, HAS_COUNT | digit_count);
     }
+    // The first tile starts each digit where the smaller ones end, and the others inherit that.
     uint place = 0;
     if (tile == 0) {
         place = sum_over_group(digit < DIGITS ? totals[pass * DIGITS + digit] : 0, &memory.stage.sums).before;

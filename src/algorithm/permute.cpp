@@ -15,12 +15,11 @@ struct PermuteProgram {
     PermuteProgram(const Context& context, std::size_t word_size, std::size_t words)
         : PermuteProgram(build(context, word_size, words)) {}
 
-    explicit PermuteProgram(const Module& module)
-        : permute(module.kernel("permute")), iota(module.kernel("iota")) {}
+    explicit PermuteProgram(const Module& module) : permute(module.kernel("permute")), iota(module.kernel("iota")) {}
 
     static Module build(const Context& context, std::size_t word_size, std::size_t words) {
         Defines defines = word_defines(word_size, words);
-        defines["LOOK_AHEAD"] = std::to_string(tuning_for(context).prefetch_distance);
+        defines["WORDS_AHEAD"] = std::to_string(tuning_for(context).words_ahead);
         return build_primitive(context, "permute.cl", std::move(defines));
     }
 

@@ -11,8 +11,7 @@ namespace clbuf::detail {
 Module build_primitive(const Context& context, const std::string& file, Defines defines) {
     const Tuning& tuning = tuning_for(context);
     defines.insert({{"GROUP", std::to_string(tuning.group)}, {"BATCH", std::to_string(tuning.batch)}});
-    return Module::load(context, algorithm_kernels(), "algorithm/" + file,
-                        {.defines = std::move(defines), .flags = tuning.experiment});
+    return Module::load(context, algorithm_kernels(), "algorithm/" + file, {.defines = std::move(defines)});
 }
 
 ValueType unsigned_type(std::size_t size) {

@@ -59,7 +59,7 @@ Module build_reduction(const Context& context, Fold fold, Scalar scalar) {
         return build_primitive(context, "reduce.cl", std::move(defines));
     }
     defines["RUN"] = std::to_string(tuning_for(context).scan_run(ValueType::of(scalar).size));
-    defines["LOOK_BACK"] = std::to_string(tuning_for(context).look_back);
+    defines["LOOK_BACK"] = tuning_for(context).looks_back ? "1" : "0";
     return build_primitive(context, "scan.cl", std::move(defines));
 }
 
@@ -71,7 +71,10 @@ constexpr std::size_t largest_built_in_total = sizeof(Extremum<double>);
 Defines fold_defines(const Context& context, Fold fold, Scalar scalar) {
     const ValueType type = ValueType::of(scalar);
     Defines defines = operator_defines(fold, type);
-    defines.insert({{"T", type.name()}, {"LANES", std::to_string(tuning_for(context).lanes)}});
+    const Tuning& tuning = tuning_for(context);
+    defines.insert({{"T", type.name()},
+                    {"LANES", std::to_string(tuning.lanes)},
+                    {"READ_AHEAD", std::to_string(tuning.read_ahead)}});
     return defines;
 }
 
@@ -124,6 +127,7 @@ Reducer::Reducer(const Context& context, ValueType type, std::string_view file, 
                                              {"IDENTITY", options.identity},
                                              {"GROUP", std::to_string(group)},
                                              {"LANES", std::to_string(lanes)},
+                                             {"READ_AHEAD", std::to_string(tuning.read_ahead)},
                                              {"BATCH", std::to_string(tuning.batch)}}) {
         text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
     }

@@ -9,7 +9,7 @@
 
 namespace clbuf::detail {
 
-/// The macros that choose a built-in operator in operators.cl, and LANES.
+/// The macros that choose a built-in operator in operators.cl, and those of fold.cl.
 Defines fold_defines(const Context& context, Fold fold, Scalar scalar);
 
 /// The first step of a reduction, a scan or a compaction: a total for each chunk of the input.

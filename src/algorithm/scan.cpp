@@ -11,7 +11,7 @@ namespace {
 struct ScanProgram {
     ScanProgram(const Context& context, Scalar scalar)
         : sum(cached_program<ReduceProgram>(context, Fold::sum, scalar)), scan_spans(sum.module.kernel("scan_spans")) {
-        if (tuning_for(context).look_back != 0) {
+        if (tuning_for(context).looks_back) {
             scan_looking_back = sum.module.kernel("scan_looking_back");
         }
     }

@@ -29,7 +29,7 @@ struct TiledSortProgram {
         Defines defines = variant.defines(tuning.digit_bits);
         defines.insert({{"GROUP", std::to_string(tuning.sort_group)},
                         {"RUN", std::to_string(run)},
-                        {"LOOK_BACK", std::to_string(looks_back ? tuning.look_back : 0)}});
+                        {"LOOK_BACK", looks_back ? "1" : "0"}});
         return build_primitive(context, "sort_tiled.cl", std::move(defines));
     }
 
@@ -45,7 +45,7 @@ void sort_in_tiles(const SortJob& job) {
     const Context context = job.keys.context();
     const Tuning& tuning = tuning_for(context);
     const std::size_t count = job.keys.count();
-    const bool looks_back = tuning.look_back != 0 && count < look_back_limit;
+    const bool looks_back = tuning.looks_back && count < look_back_limit;
     const auto& program = cached_program<TiledSortProgram>(context, job.variant, looks_back);
     const std::size_t group = tuning.sort_group;
     const Chunks tiles = Chunks::of(count, group * program.run, 1);

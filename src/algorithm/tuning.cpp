@@ -13,20 +13,21 @@ constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
 
 Tuning cpu_tuning() {
     return {.group = 1,
-            .batch = 8,
+            .batch = 4,
             .reduce = {256 * kib, 8},
-            .lanes = 64,
+            .lanes = 128,
+            .read_ahead = 4 * kib,
             .scan = {128 * kib, 1},
             .scan_bytes = 1024,
             .uncached_from = 16 * mib,
             .permute = {16 * kib, 8},
-            .prefetch_distance = 32,
+            .words_ahead = 128,
             .histogram = {32 * kib, 4},
             .sort = {16 * kib, 1},
             .sort_group = 1,
             .sort_run = 1,
             .digit_bits = 11,
-            .look_back = 0};
+            .looks_back = false};
 }
 
 Tuning gpu_tuning() {
@@ -34,23 +35,25 @@ Tuning gpu_tuning() {
             .batch = 8,
             .reduce = {4 * kib, 8},
             .lanes = 256,
+            .read_ahead = 0,
             .scan = {2 * kib, 8},
             .scan_bytes = 60,
             .uncached_from = never,
             .permute = {kib, 1024},
-            .prefetch_distance = 0,
+            .words_ahead = 0,
             .histogram = {4 * kib, 8},
             .sort = {4 * kib, 4},
             .sort_group = 256,
             .sort_run = 20,
             .digit_bits = 8,
-            .look_back = 0};
+            .looks_back = false};
 }
 
 /// NVIDIA's GPUs keep running a group once it has started, so one may wait for another.
 Tuning nvidia_tuning() {
     Tuning tuning = gpu_tuning();
-    tuning.look_back = 2;
+    tuning.looks_back = true;
+    tuning.scan_bytes = 92;
     return tuning;
 }
 

@@ -3,7 +3,6 @@
 #include <clbuf/context.hpp>
 
 #include <cstddef>
-#include <string>
 
 namespace clbuf::detail {
 
@@ -19,14 +18,15 @@ struct Tuning {
     std::size_t batch; ///< Reads that a work-item starts together.
 
     Grain reduce;
-    std::size_t lanes; ///< Running totals in a group: `group`, or a power of two when that is 1.
+    std::size_t lanes;      ///< Running totals in a group: `group`, or a power of two when that is 1.
+    std::size_t read_ahead; ///< Bytes ahead to prefetch; 0 for not at all.
 
     Grain scan;                ///< Also for compaction.
-    std::size_t scan_bytes;    ///< Bytes of a tile for each work-item.
+    std::size_t scan_bytes;    ///< Bytes of a tile for each work-item; at most 124 in a group of several.
     std::size_t uncached_from; ///< An output of this many bytes is written past the cache.
 
     Grain permute;
-    std::size_t prefetch_distance; ///< In words; 0 for no prefetching.
+    std::size_t words_ahead; ///< How far ahead to prefetch; 0 for not at all.
 
     Grain histogram;
 
@@ -34,10 +34,9 @@ struct Tuning {
     std::size_t sort_group;
     std::size_t sort_run;   ///< The most keys of a tile for each work-item.
     std::size_t digit_bits; ///< The most that one pass sorts by.
-    /// Unless it is 0, groups of the scan and the sort wait for each other. The sort polls this many tiles at once.
-    std::size_t look_back;
 
-    std::string experiment;
+    /// Whether groups of the scan and the sort may wait for those that started before them.
+    bool looks_back;
 
     /// Values of a scan's tile for each work-item. On a GPU an odd number avoids bank conflicts.
     std::size_t scan_run(std::size_t value_size) const { return scan_bytes / value_size | (group > 1 ? 1 : 0); }

@@ -83,7 +83,7 @@ TEST_CASE("sums match std::accumulate") {
 }
 
 TEST_CASE("elements of any width are reduced by component") {
-    for (const std::size_t width : {5, 33, 63, 64, 65, 256, 257, 1000}) {
+    for (const std::size_t width : {5, 33, 64, 65, 127, 128, 129, 256, 257, 1000}) {
         CAPTURE(width);
         const std::vector<Trial> cases{{1, Pattern::uniform, width}, {600'000 / width, Pattern::uniform, width}};
         for_all({Shape::native, Shape::tiled}, cases, [&](const Context& context, const Trial& trial) {
@@ -210,7 +210,7 @@ TEST_CASE("every reduce kernel runs [small]") {
     for_all({Shape::serial, Shape::tiled}, {{2801, Pattern::uniform, 1}},
             [](const Context& context, const Trial& trial) {
                 sums_are_right<float>(context, trial, 3);
-                sums_are_right<float>(context, {2, trial.pattern, trial.seed}, 70);
+                sums_are_right<float>(context, {2, trial.pattern, trial.seed}, 130);
             });
     for_all({Shape::tiled}, {{301, Pattern::uniform, 1}}, [](const Context& context, const Trial& trial) {
         bounds_are_right<float>(context, trial, 3);
