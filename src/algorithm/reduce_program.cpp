@@ -58,8 +58,9 @@ Module build_reduction(const Context& context, Fold fold, Scalar scalar) {
     if (fold != Fold::sum) {
         return build_primitive(context, "reduce.cl", std::move(defines));
     }
-    defines["RUN"] = std::to_string(tuning_for(context).scan_run(ValueType::of(scalar).size));
-    defines["LOOK_BACK"] = tuning_for(context).looks_back ? "1" : "0";
+    const Tuning& tuning = tuning_for(context);
+    defines.insert({{"RUN", std::to_string(tuning.scan_run(ValueType::of(scalar).size))},
+                    {"LOOK_BACK", tuning.looks_back ? "1" : "0"}});
     return build_primitive(context, "scan.cl", std::move(defines));
 }
 
