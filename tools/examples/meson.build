@@ -8,4 +8,9 @@ if not tools_option.disabled()
     examples += {name: executable(name, name + '.cpp',
       dependencies: name in core_examples ? clbuf_dep : mesh_dep, override_options: ['optimization=0'])}
   endforeach
+
+  app_kernels = custom_target(output: 'app_kernels.cpp', depfile: 'app_kernels.d',
+    command: [embed, meson.current_source_dir(), '@OUTPUT@', 'app::kernels', '--depfile', '@DEPFILE@'])
+  examples += {'kernels': executable('kernels', 'kernels.cpp', app_kernels,
+    dependencies: clbuf_dep, override_options: ['optimization=0'])}
 endif

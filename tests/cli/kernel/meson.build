@@ -6,6 +6,6 @@ npy_sources = declare_dependency(
   dependencies: [json, spdlog])
 
 test_suites += {'cli-kernel': runs_cli + {
-  'sources': files('check_test.cpp', 'npy_test.cpp', 'run_test.cpp', 'watch_test.cpp'),
+  'sources': files('check_test.cpp', 'npy_test.cpp', 'run_test.cpp', 'walkthrough_test.cpp', 'watch_test.cpp'),
   'dependencies': npy_sources,
 }}

@@ -29,7 +29,7 @@ struct RunJob {
     /// Files, by parameter.
     Assignments outputs;
     Assignments expected;
-    Tolerance tolerance{.relative = 1e-5, .absolute = 1e-6};
+    Tolerance tolerance{.relative = 1e-5, .absolute = 1e-8};
 
     /// By default, as many as fit in a short time.
     std::optional<std::size_t> repeats;

@@ -11,7 +11,8 @@ namespace clbuf::cli {
 
 void Runner::operator()() {
     if (!context_) {
-        context_.emplace(ContextOptions{.profile = true});
+        // A kernel under edit is seldom run twice, so caching it would only delay the exit.
+        context_.emplace(ContextOptions{.cache_folder = "", .profile = true});
     }
     const RunJob job = job_->sweeps.empty() ? *job_ : sweep(*context_, *job_);
     Trial trial(*context_, job);
