@@ -1,5 +1,5 @@
-core_sources += files('diagnostics.cpp', 'disk_store.cpp', 'geometry.cpp', 'guard.cpp', 'launch.cpp', 'matching.cpp',
-  'module.cpp', 'program.cpp', 'program_cache.cpp', 'signature.cpp', 'size_probe.cpp', 'source.cpp', 'source_files.cpp',
+core_sources += files('declarations.cpp', 'describe.cpp', 'diagnostics.cpp', 'disk_store.cpp', 'geometry.cpp', 'guard.cpp', 'launch.cpp', 'matching.cpp',
+  'module.cpp', 'program.cpp', 'program_cache.cpp', 'signature.cpp', 'source.cpp', 'source_files.cpp',
   'source_lines.cpp', 'state.cpp')
 core_sources += custom_target('builtin_kernels',
   output: 'builtin_kernels.cpp',

@@ -1,6 +1,6 @@
 #include "kernel/program_cache.hpp"
 
-#include "kernel/size_probe.hpp"
+#include "kernel/describe.hpp"
 
 #include <cstdio>
 #include <cstring>

@@ -16,8 +16,13 @@ Build::Build(Program program, std::string flattened)
     : text(std::move(flattened)), handle(std::move(program.handle)), warnings(std::move(program.warnings)) {
     for (const KernelInfo& info : program.kernels) {
         cl_int status = CL_SUCCESS;
-        kernels.try_emplace(info.name, Entry{cl::Kernel(handle, info.name.c_str(), &status), info});
+        cl::Kernel kernel(handle, info.name.c_str(), &status);
         check(status, "clCreateKernel", info.name);
+        // See with_fillers().
+        if (info.parameters.empty() && query<cl_uint>(kernel, CL_KERNEL_NUM_ARGS) == 1) {
+            check(kernel.setArg(0, cl_int{0}), "clSetKernelArg", info.name);
+        }
+        kernels.try_emplace(info.name, Entry{std::move(kernel), info});
     }
 }
 

@@ -148,3 +148,10 @@ TEST_CASE("memory arguments are checked, and a refused launch changes nothing") 
     values.release();
     check_throws<ArgumentError>([&] { add(Range{4}, values, values, 1); }, {"'counting' has been released"});
 }
+
+TEST_CASE("a small kernel runs in groups as large as the device's limit") {
+    const std::size_t limit = shared_context().device().max_work_group_size;
+    BufferGPU<std::uint32_t> seen(shared_context(), 9);
+    kernel("shape")(Range{limit}.groups_of(limit), seen);
+    CHECK(seen.download()[3] == limit);
+}

@@ -128,3 +128,16 @@ TEST_CASE("the sizes of structs cost no second build, unless a macro hides them"
     CHECK(size_in("#if 0\nkernel void j(Unknown a) {}\n#endif\nkernel void k(Padded a) {}") == 16);
     check_throws<BuildError>([&] { size_in("kernel void k(Misspelt a) {}"); }, {"<source>:3:15", "'Misspelt'"});
 }
+
+TEST_CASE("a kernel may have no parameters, also with the way round NVIDIA's compiler") {
+    const Context as_nvidia(
+        test::test_options({.configure = [](Device& device) { device.vendor = "NVIDIA Corporation"; }}));
+    for (const Context& context : {shared_context(), as_nvidia}) {
+        const Module module =
+            Module::from_source(context, "kernel void a() {}\n__kernel void b( void ) {}\n" + answering("4"));
+        module.kernel("a")(Range{1});
+        module.kernel("b")(Range{1});
+        CHECK(module.kernel("b").info().signature() == "b()");
+        CHECK(test::answer_of(context, module.kernel("answer")) == 4);
+    }
+}

@@ -1,8 +1,8 @@
-#include "kernel/size_probe.hpp"
+#include "kernel/describe.hpp"
 
+#include "kernel/declarations.hpp"
 #include "kernel/signature.hpp"
 #include "kernel/source_files.hpp"
-#include "kernel/source_lines.hpp"
 
 #include <set>
 
@@ -14,53 +14,18 @@ using TypeNames = std::set<std::string>;
 constexpr const char* probe_kernel = "clbuf_size_probe";
 constexpr std::string_view probe_file = "clbuf/size_probe.cl";
 
-/// The words and single signs of a text's code, and the macros that it defines.
-struct Tokens {
-    explicit Tokens(std::string_view text) : lines(split_lines(text)) {
-        for (const SourceLine& line : lines) {
-            if (line.directive == "define") {
-                macros.insert(line.first_word());
-            }
-            for (std::string_view rest = line.code; line.directive.empty() && !rest.empty();) {
-                code.push_back(rest.substr(0, std::max<std::size_t>(leading_word(rest).size(), 1)));
-                rest = trimmed(rest.substr(code.back().size()));
-            }
+constexpr std::string_view filler = "clbuf_filler";
+
+/// NVIDIA's compiler cannot give argument info for a kernel with no parameters, and fails the whole build.
+/// So there such a kernel gets one, which nobody else sees.
+std::string with_fillers(const std::string& text, const Declarations& declared, const Device& device) {
+    std::string macros;
+    if (device.vendor.starts_with("NVIDIA")) {
+        for (const std::string& name : declared.kernels_without_parameters) {
+            macros += fmt::format("#define {0}(nothing) {0}(int {1})\n", name, filler);
         }
     }
-
-    std::vector<SourceLine> lines;
-    std::vector<std::string_view> code;
-    std::set<std::string_view> macros;
-};
-
-/// The types that the text's kernels appear to take. A miss or a wrong guess only costs another build.
-TypeNames likely_types(std::string_view text) {
-    static constexpr std::array<std::string_view, 13> not_names{
-        "global", "constant", "local", "private",   "const",      "volatile",  "restrict",
-        "signed", "unsigned", "*",     "read_only", "write_only", "read_write"};
-    const Tokens tokens(text);
-    const auto end = tokens.code.end();
-    TypeNames names;
-    for (auto token = tokens.code.begin(); token != end; ++token) {
-        if (*token != "kernel" && *token != "__kernel") {
-            continue;
-        }
-        std::vector<std::string_view> words;
-        for (auto at = std::find(std::find(token, end, "void"), end, "("); at != end && *at != ")" && ++at != end;) {
-            if (*at == "," || *at == ")") {
-                const bool tagged = words.size() == 3 && (words[0] == "struct" || words[0] == "union");
-                if ((words.size() == 2 || tagged) && !tokens.macros.contains(words[words.size() - 2])) {
-                    words.pop_back();
-                    names.insert(joined(words, " "));
-                }
-                words.clear();
-            } else if (std::ranges::count(not_names, at->substr(at->starts_with("__") ? 2 : 0)) == 0) {
-                words.push_back(*at);
-            }
-        }
-    }
-    std::erase_if(names, [](const std::string& name) { return !needs_probe(name); });
-    return names;
+    return macros + text;
 }
 
 std::string with_probe(const std::string& text, const TypeNames& names) {
@@ -107,9 +72,13 @@ std::vector<cl_ulong> run_probe(Engine& engine, const cl::Program& program, std:
 
 } // namespace
 
-Program compile_and_describe(Engine& engine, const std::string& text, const std::string& flags,
+Program compile_and_describe(Engine& engine, const std::string& flattened, const std::string& flags,
                              std::string_view title) {
-    TypeNames probed = likely_types(text);
+    const Declarations declared(flattened);
+    const std::string text = with_fillers(flattened, declared, engine.device);
+    // A guess, so that one build does. A miss or a wrong name only costs another.
+    TypeNames probed = declared.types;
+    std::erase_if(probed, std::not_fn(needs_probe));
     std::optional<Program> probing = try_with_probe(engine, text, probed, flags, title);
     Program program = probing ? *probing : compile(engine, text, flags, title);
     program.kernels = describe_kernels(program.handle, engine.device);
@@ -120,6 +89,7 @@ Program compile_and_describe(Engine& engine, const std::string& text, const std:
     std::vector<Parameter*> unsized;
     TypeNames needed;
     for (KernelInfo& kernel : program.kernels) {
+        std::erase_if(kernel.parameters, [](const Parameter& parameter) { return parameter.name == filler; });
         for (Parameter& parameter : kernel.parameters) {
             if (needs_probe(parameter.type_name)) {
                 unsized.push_back(&parameter);
