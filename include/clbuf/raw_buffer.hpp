@@ -47,7 +47,7 @@ public:
     HostAccess host_access() const;
 
     Context context() const { return whole().context(); }
-    /// The buffer's own queue: the one that was current when it was made.
+    /// The buffer's own queue: the one that was current when it was made or, for a host's cl_mem, the context's first.
     Queue queue() const;
 
     /// Keeps the contents and zeroes what is new. Capacity grows geometrically and is never given back.

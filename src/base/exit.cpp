@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
+#include <unistd.h>
 #include <vector>
 
 namespace clbuf::detail {
@@ -41,6 +42,10 @@ bool process_is_exiting() noexcept {
 
 void renew_exit_hook() {
     std::atexit(exit_hook);
+    // The main thread's thread-locals go even before the statics, and some drivers have those too.
+    if (gettid() == getpid()) {
+        thread_local const std::shared_ptr<void> at_thread_exit(nullptr, [](void*) { exit_hook(); });
+    }
 }
 
 DrainAtExit::DrainAtExit(std::function<void()> drain) : drain_(std::move(drain)) {

@@ -108,7 +108,7 @@ std::shared_ptr<Storage> adopt_storage(const Context& context, cl_mem memory, co
     block.offset = query<std::size_t>(handle, CL_MEM_OFFSET);
     block.handle = handle;
     block.lent[{0, size}] = handle;
-    block.usage.exposed_on = &storage->home;
+    block.usage.exposed_on = storage->home = &storage->engine.lanes.first();
     storage->block = &block;
     storage->size = storage->capacity = size;
     const auto lock = storage->engine.enter();

@@ -79,7 +79,7 @@ HostAccess Buffer::host_access() const {
 Queue Buffer::queue() const {
     const Storage& storage = storage_of(whole_);
     const auto lock = storage.engine.enter();
-    return Access::make<Queue>(std::make_shared<QueueState>(storage.context->engine, storage.home));
+    return Access::make<Queue>(std::make_shared<QueueState>(storage.context->engine, *storage.home));
 }
 
 void Buffer::resize(std::size_t count) {

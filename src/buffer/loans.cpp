@@ -61,7 +61,7 @@ public:
     std::byte* begin(Submitter& commands) {
         const cl_map_flags flags = CL_MAP_READ | (loaned_.writable ? CL_MAP_WRITE : 0);
         queue_ = commands.lane().queue();
-        memory_ = cl::Buffer(commands.handle(*storage_->block), true);
+        memory_ = commands.retained_handle(*storage_->block);
         commands.complete(label(), touch(), [&](cl_bool blocking, cl_event* event) {
             cl_int status = CL_SUCCESS;
             host_ = clEnqueueMapBuffer(queue_(), memory_(), blocking, flags, loaned_.offset, loaned_.size, 0, nullptr,
@@ -216,8 +216,8 @@ cl_mem RawView::native() const {
     if (handle() != nullptr) {
         Block& block = *storage.block;
         block.lent.try_emplace({offset_bytes_, size_bytes()}, handle);
-        storage.home.order_after(block.usage.used);
-        block.usage.exposed_on = &storage.home;
+        storage.home->order_after(block.usage.used);
+        block.usage.exposed_on = storage.home;
     }
     return handle();
 }

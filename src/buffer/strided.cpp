@@ -50,10 +50,10 @@ void move_rectangle(const RawView& view, Label::Kind kind, HostInput host, Windo
     const std::array<std::size_t, 3> host_origin{};
     const std::array<std::size_t, 3> region{extent.columns * element, extent.rows, 1};
     cl_command_queue queue = commands.queue();
-    cl_mem memory = commands.handle(*place.block);
+    const cl::Buffer memory = commands.retained_handle(*place.block);
     commands.complete({kind, storage.name, size}, {place.block, uploading}, [&](cl_bool blocking, cl_event* event) {
         const auto call = [&](auto enqueue) {
-            return enqueue(queue, memory, blocking, origin.data(), host_origin.data(), region.data(), pitch, 0,
+            return enqueue(queue, memory(), blocking, origin.data(), host_origin.data(), region.data(), pitch, 0,
                            on_host.pitch * element, 0, first, 0, nullptr, event);
         };
         return uploading ? call(clEnqueueWriteBufferRect) : call(clEnqueueReadBufferRect);

@@ -1,5 +1,6 @@
 #include "context/engine.hpp"
 
+#include "base/unlocked.hpp"
 #include "context/storage.hpp"
 #include "device/events.hpp"
 #include "device/trace.hpp"
@@ -38,14 +39,7 @@ Engine::Engine(Device chosen, cl::Context handle, const cl::CommandQueue& host_q
         log(LogLevel::debug, "allocating {} from the driver", byte_size(size));
         return make_device_slab(context, service_queue, device, size);
     };
-    const auto drain_all = [this] {
-        for (Lane& lane : lanes) {
-            drain(lane.native(), wait);
-            lane.note_ended(lane.last().ticket);
-        }
-    };
-    pool.emplace(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling}, make_slab,
-                 drain_all);
+    pool.emplace(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling}, make_slab);
     if (profiler) {
         pool->on_change = [this](const Pool::Counters& now) { profiler->add_memory(now.in_use, now.held); };
     }
@@ -68,9 +62,10 @@ std::unique_lock<std::mutex> Engine::enter() {
 void Engine::drain_lane(Lane& lane, std::unique_lock<std::mutex>& lock) {
     const std::uint64_t last = lane.last().ticket;
     cl_command_queue queue = lane.native();
-    lock.unlock();
-    drain(queue, wait);
-    lock.lock();
+    {
+        const Unlocked unlocked(lock);
+        drain(queue, wait);
+    }
     lane.note_ended(last);
     drop_ended_holds();
 }
@@ -101,13 +96,12 @@ void Engine::release() noexcept {
     if (std::exchange(released, true)) {
         return;
     }
-    for (Lane& lane : lanes) {
-        // Callbacks may have added work, and a failed finish may have left some.
-        clFinish(lane.native());
-        lane.close();
-    }
     while (newest_buffer != nullptr) {
         newest_buffer->free_memory();
+    }
+    for (Lane& lane : lanes) {
+        // Callbacks may have added work, and a failed finish may have left some.
+        lane.close();
     }
     holds_.clear();
     stager.reset();
@@ -117,6 +111,29 @@ void Engine::release() noexcept {
     service_queue = cl::CommandQueue();
     context = cl::Context();
     claim_.reset();
+}
+
+void Engine::shed_sub_buffers_if_due() noexcept {
+    // Shedding needs idle queues. Wait for a moment when they are, but not for ever.
+    const auto is_idle = [](Lane& lane) { return lane.has_ended(lane.last().ticket); };
+    const std::size_t allowance = spare_sub_buffers + 2 * live_buffers;
+    const std::size_t made = sub_buffers_created - created_at_last_shed_;
+    if (made < allowance || (made < 4 * allowance && !std::ranges::all_of(lanes, is_idle))) {
+        return;
+    }
+    std::ranges::for_each(lanes, &Lane::settle);
+    std::size_t shed = pool->shed_sub_buffers();
+    for (const Storage* buffer = newest_buffer; buffer != nullptr; buffer = buffer->older) {
+        if (buffer->adopted) {
+            shed += buffer->adopted->slab.sub_buffers.shed();
+        }
+    }
+    // One that the host holds shields all older ones, but is likely to be given back within a few calls.
+    constexpr unsigned most_attempts = 16;
+    if (shed >= made / 2 || ++shed_attempts_ == most_attempts) {
+        created_at_last_shed_ = sub_buffers_created;
+        shed_attempts_ = 0;
+    }
 }
 
 void Engine::hold(cl::Event event, std::shared_ptr<std::byte> memory) {

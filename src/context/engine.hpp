@@ -42,6 +42,12 @@ struct Engine {
     /// Keeps pinned memory alive until a command has ended.
     void hold(cl::Event event, std::shared_ptr<std::byte> memory);
     void drop_ended_holds() noexcept;
+    /// Bounds the sub-buffer caches of a workload that never repeats itself. No sub-buffer may be at hand.
+    void limit_sub_buffers() noexcept {
+        if (sub_buffers_created - created_at_last_shed_ > spare_sub_buffers) [[unlikely]] {
+            shed_sub_buffers_if_due();
+        }
+    }
 
     const Device device;
     const Logger log;
@@ -69,8 +75,13 @@ struct Engine {
     std::size_t bytes_staged = 0;
 
 private:
-    void finish_and_trace() noexcept;
+    static constexpr std::size_t spare_sub_buffers = 4096;
 
+    void finish_and_trace() noexcept;
+    void shed_sub_buffers_if_due() noexcept;
+
+    std::size_t created_at_last_shed_ = 0;
+    unsigned shed_attempts_ = 0;
     bool traced_ = false;
     std::deque<std::pair<cl::Event, std::shared_ptr<std::byte>>> holds_;
     std::optional<DeviceClaim> claim_;

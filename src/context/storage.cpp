@@ -18,6 +18,11 @@ void Storage::free_memory() noexcept {
     released.store(true, std::memory_order_relaxed);
     block = nullptr;
     lease.reset();
+    if (adopted && adopted->slab.sub_buffers.count() > 0) {
+        adopted->block.end_exposure();
+        adopted->block.await_commands();
+        adopted->slab.sub_buffers.shed();
+    }
     adopted.reset();
     (newer != nullptr ? newer->older : engine.newest_buffer) = older;
     if (older != nullptr) {

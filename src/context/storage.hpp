@@ -35,7 +35,7 @@ struct Storage {
 
     Storage(std::shared_ptr<ContextState> owner, const BufferOptions& options, std::size_t bytes_per_element)
         : context(std::move(owner)), engine(*context->engine), name(options.name), element_bytes(bytes_per_element),
-          host_access(options.host_access), home(current_lane(engine)) {}
+          host_access(options.host_access), home(&current_lane(engine)) {}
 
     /// Joins the list of live buffers.
     void enlist() noexcept;
@@ -49,7 +49,8 @@ struct Storage {
     const std::string name;
     const std::size_t element_bytes;
     const HostAccess host_access;
-    Lane& home;
+    /// The buffer's own queue.
+    Lane* home;
 
     /// With loans outstanding, the memory itself stays until they end.
     std::atomic<bool> released{false};

@@ -1,5 +1,6 @@
 #include "context/submitter.hpp"
 
+#include "base/unlocked.hpp"
 #include "context/storage.hpp"
 
 namespace clbuf::detail {
@@ -17,18 +18,6 @@ std::string largest_holders(const Engine& engine) {
     }
     return text;
 }
-
-/// Lets go of a lock until the end of the scope.
-class Unlocked {
-public:
-    explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
-    Unlocked(const Unlocked&) = delete;
-    Unlocked& operator=(const Unlocked&) = delete;
-    ~Unlocked() { lock_.lock(); }
-
-private:
-    std::unique_lock<std::mutex>& lock_;
-};
 
 } // namespace
 
@@ -70,6 +59,30 @@ void Submitter::complete(const Label& label, Touch touch, const std::function<cl
         record({&touch, 1});
     } else {
         lane_.note_ended(before);
+    }
+}
+
+bool Submitter::is_free_for(Touch touch) noexcept {
+    const Usage& usage = touch.block->usage;
+    bool free = usage.exposed_on == nullptr;
+    (touch.writes ? usage.used : usage.written).for_each([&](Stamp stamp) {
+        free = free && stamp.lane->has_ended(stamp.ticket);
+    });
+    return free;
+}
+
+void Submitter::on_host(const Label& label, Touch touch, const std::function<void()>& work) {
+    if (!is_free_for(touch)) {
+        order({&touch, 1});
+        engine_.drain_lane(lane_, lock_);
+    }
+    const Profiler::Time called = engine_.profiler ? Profiler::now() : 0;
+    {
+        const Unlocked unlocked(lock_);
+        work();
+    }
+    if (engine_.profiler) {
+        engine_.profiler->add(label, lane_.index(), called, {});
     }
 }
 

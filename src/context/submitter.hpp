@@ -26,7 +26,9 @@ struct Place {
 class Submitter {
 public:
     /// Throws if the context has been released.
-    explicit Submitter(Engine& engine) : engine_(engine), lock_(engine.enter()), lane_(current_lane(engine)) {}
+    explicit Submitter(Engine& engine) : engine_(engine), lock_(engine.enter()), lane_(current_lane(engine)) {
+        engine.limit_sub_buffers();
+    }
 
     Engine& engine() const noexcept { return engine_; }
     Lane& lane() const noexcept { return lane_; }
@@ -35,16 +37,18 @@ public:
     /// Uninitialized memory for the buffer of that name. Throws OutOfMemory, with the largest holders.
     Lease allocate(std::size_t size, std::string_view name);
 
-    /// The sub-buffer of a whole block, good while the block is leased.
+    /// The sub-buffer of a whole block, good while this object holds the lock.
     cl_mem handle(Block& block) {
         if (block.handle() == nullptr) {
             block.handle = sub_buffer({&block, 0}, block.size);
         }
         return block.handle();
     }
+    /// The same, for a command that is enqueued outside the lock.
+    cl::Buffer retained_handle(Block& block) { return cl::Buffer(handle(block), true); }
     /// The sub-buffer at an aligned place, good at least while this object holds the lock.
     const cl::Buffer& sub_buffer(Place place, std::size_t size) {
-        return place.block->slab->sub_buffer(place.block->offset + place.offset, size, engine_.sub_buffers_created);
+        return place.block->slab->sub_buffers.at(place.block->offset + place.offset, size, engine_.sub_buffers_created);
     }
 
     /// Submits a command without waiting. `enqueue(cl_event*)` returns a status, and may be given null.
@@ -97,7 +101,11 @@ private:
     }
     [[noreturn]] static void throw_failure(cl_int status, const Label& label);
 
-    void transfer(const Label& label, Block& block, const HostCopy& copy);
+    /// Whether no command that conflicts with the touch can still be pending.
+    static bool is_free_for(Touch touch) noexcept;
+    /// Does a command's work on this thread, once the commands that it conflicts with have ended.
+    void on_host(const Label& label, Touch touch, const std::function<void()>& work);
+    void transfer(const Label& label, Place place, std::byte* host);
 
     Engine& engine_;
     std::unique_lock<std::mutex> lock_;

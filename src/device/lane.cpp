@@ -68,7 +68,7 @@ std::byte* Lane::keep(std::span<const std::byte> bytes) {
 }
 
 void Lane::close() noexcept {
-    ended_ = issued_;
+    settle();
     events_.clear();
     queue_ = cl::CommandQueue();
 }

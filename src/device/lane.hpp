@@ -45,7 +45,13 @@ public:
     /// A copy of `bytes` that stays put until the next command issued here has ended, or null if there is no room.
     std::byte* keep(std::span<const std::byte> bytes);
 
-    /// Lets go of the driver's objects. The queue must have been drained.
+    /// Waits for all commands, for callers that can do nothing about a failure.
+    void settle() noexcept {
+        clFinish(native());
+        ended_ = issued_;
+    }
+
+    /// Settles, and lets go of the driver's objects.
     void close() noexcept;
 
     /// How many Queue handles refer to it.

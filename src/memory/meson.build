@@ -1,1 +1,2 @@
-core_sources += files('crew.cpp', 'pinned_pool.cpp', 'pool.cpp', 'slab.cpp', 'slab_sources.cpp', 'stager.cpp')
+core_sources += files('crew.cpp', 'pinned_pool.cpp', 'pool.cpp', 'slab.cpp', 'slab_sources.cpp', 'stager.cpp',
+  'sub_buffers.cpp')

@@ -12,10 +12,11 @@ namespace {
 constexpr std::size_t smallest_slab = 2 * mib;
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-bool is_busy_elsewhere(const Block& block, const Lane& lane) {
+/// Whether a queue other than `except` may still be using the block.
+bool is_busy(const Block& block, const Lane* except) {
     bool busy = false;
     block.usage.used.for_each(
-        [&](Stamp stamp) { busy = busy || (stamp.lane != &lane && !stamp.lane->has_ended(stamp.ticket)); });
+        [&](Stamp stamp) { busy = busy || (stamp.lane != except && !stamp.lane->has_ended(stamp.ticket)); });
     return busy;
 }
 
@@ -25,8 +26,7 @@ void ReturnToPool::operator()(Block* block) const noexcept {
     pool->give_back(*block);
 }
 
-Pool::Pool(Limits limits, SlabSource make_slab, std::function<void()> drain)
-    : limits_(limits), make_slab_(std::move(make_slab)), drain_(std::move(drain)) {}
+Pool::Pool(Limits limits, SlabSource make_slab) : limits_(limits), make_slab_(std::move(make_slab)) {}
 
 Lease Pool::take(std::size_t size, Lane* lane) {
     if (size > limits_.budget) {
@@ -47,7 +47,7 @@ Lease Pool::take(std::size_t size, Lane* lane) {
 
     Block* block = find_idle(size, lane);
     if (block == nullptr) {
-        block = &grow(size);
+        block = &grow(size, lane);
     }
     idle_.erase(*block);
     split(*block, size);
@@ -64,15 +64,15 @@ Block* Pool::find_idle(std::size_t size, Lane* lane) const {
     return idle_.find(size, 8, [&](const Block& block) {
         // A small buffer in a huge idle slab would keep all of it from going back to the driver.
         const bool wasteful = block.is_whole_slab() && block.size / 16 > size && block.size > slab_size_for(size);
-        return !wasteful && !(avoid_busy && is_busy_elsewhere(block, *lane));
+        return !wasteful && !(avoid_busy && is_busy(block, lane));
     });
 }
 
 /// An idle block of at least `size`, from a new slab if possible.
-Block& Pool::grow(std::size_t size) {
+Block& Pool::grow(std::size_t size, const Lane* lane) {
     // The slabs that a growing buffer leaves behind would otherwise pile up.
     if (counters_.held + size > counters_.peak_in_use + counters_.peak_in_use / 4) {
-        free_idle_slabs(size);
+        free_idle_slabs(size, lane != nullptr);
     }
     try {
         return add_slab(slab_size_for(size));
@@ -82,8 +82,6 @@ Block& Pool::grow(std::size_t size) {
             return *block;
         }
     }
-    // The driver frees a slab only once the commands on it have ended.
-    drain_();
     trim();
     return add_slab(size);
 }
@@ -116,13 +114,25 @@ Block& Pool::add_slab(std::size_t size) {
 }
 
 void Pool::trim() noexcept {
-    free_idle_slabs(unlimited);
+    free_idle_slabs(unlimited, false);
 }
 
-void Pool::free_idle_slabs(std::size_t smaller_than) noexcept {
+std::size_t Pool::shed_sub_buffers() noexcept {
+    for (Block& block : blocks_) {
+        block.handle = cl::Buffer();
+    }
+    std::size_t shed = 0;
+    for (const auto& slab : slabs_) {
+        shed += slab->sub_buffers.shed();
+    }
+    return shed;
+}
+
+void Pool::free_idle_slabs(std::size_t smaller_than, bool spare_busy) noexcept {
     for (std::size_t index = slabs_.size(); index-- > 0;) {
         Block& block = *slabs_[index]->first;
-        if (block.idle && block.is_whole_slab() && block.size < smaller_than) {
+        if (block.idle && block.is_whole_slab() && block.size < smaller_than &&
+            !(spare_busy && is_busy(block, nullptr))) {
             idle_.erase(block);
             free_slab(block);
         }
@@ -130,6 +140,7 @@ void Pool::free_idle_slabs(std::size_t smaller_than) noexcept {
 }
 
 void Pool::free_slab(Block& whole) noexcept {
+    whole.await_commands();
     counters_.held -= whole.size;
     changed();
     std::erase_if(slabs_, [&](const auto& slab) { return slab.get() == whole.slab; });
@@ -206,7 +217,7 @@ std::size_t Pool::largest_idle_block() const noexcept {
 bool Pool::contains(const void* host, std::size_t size) const noexcept {
     return std::ranges::any_of(slabs_, [&](const auto& slab) {
         return fits(reinterpret_cast<std::uintptr_t>(host) - reinterpret_cast<std::uintptr_t>(slab->host), size,
-                    slab->size());
+                    slab->size);
     });
 }
 

@@ -41,8 +41,7 @@ public:
     /// Asks the driver for a slab of that size. Throws OutOfMemory.
     using SlabSource = std::function<std::unique_ptr<Slab>(std::size_t)>;
 
-    /// `drain` waits for all commands that may use idle blocks.
-    Pool(Limits limits, SlabSource make_slab, std::function<void()> drain);
+    Pool(Limits limits, SlabSource make_slab);
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
 
@@ -50,8 +49,11 @@ public:
     /// it avoids blocks that other queues are still using. Throws OutOfMemory, after trimming and trying again.
     Lease take(std::size_t size, Lane* lane = nullptr);
 
-    /// Gives idle slabs back to the driver.
+    /// Gives idle slabs back to the driver, once the commands on them have ended.
     void trim() noexcept;
+
+    /// Drops cached sub-buffers, to be made again on demand, and returns how many. All commands must have ended.
+    std::size_t shed_sub_buffers() noexcept;
 
     const Limits& limits() const noexcept { return limits_; }
     const Counters& counters() const noexcept { return counters_; }
@@ -66,10 +68,10 @@ private:
     friend ReturnToPool;
 
     Block* find_idle(std::size_t size, Lane* lane) const;
-    Block& grow(std::size_t size);
+    Block& grow(std::size_t size, const Lane* lane);
     Block& add_slab(std::size_t size);
     std::size_t slab_size_for(std::size_t size) const noexcept;
-    void free_idle_slabs(std::size_t smaller_than) noexcept;
+    void free_idle_slabs(std::size_t smaller_than, bool spare_busy) noexcept;
     void free_slab(Block& whole) noexcept;
     void split(Block& block, std::size_t size) noexcept;
     void absorb_next(Block& block) noexcept;
@@ -83,7 +85,6 @@ private:
 
     Limits limits_;
     SlabSource make_slab_;
-    std::function<void()> drain_;
     Counters counters_;
     std::vector<std::unique_ptr<Slab>> slabs_;
     IdleBlocks idle_;

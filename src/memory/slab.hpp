@@ -2,6 +2,7 @@
 
 #include "base/opencl.hpp"
 #include "device/clock.hpp"
+#include "memory/sub_buffers.hpp"
 
 #include <cstddef>
 #include <map>
@@ -12,33 +13,16 @@ namespace clbuf::detail {
 struct Block;
 
 /// One driver allocation, which a pool cuts into blocks. Commands name its sub-buffers, never the allocation itself.
-class Slab {
-public:
-    Slab(cl::Buffer root, std::size_t size) : root_(std::move(root)), size_(size) {}
-    Slab(const Slab&) = delete;
-    Slab& operator=(const Slab&) = delete;
+struct Slab {
+    Slab(cl::Buffer root, std::size_t bytes) : size(bytes), sub_buffers(std::move(root)) {}
     virtual ~Slab() = default;
 
-    std::size_t size() const noexcept { return size_; }
-    cl_mem root() const noexcept { return root_(); }
-
-    /// The sub-buffer of these bytes, made on first use. It outlives the next thousand calls, at the least.
-    /// `created` counts the new ones.
-    const cl::Buffer& sub_buffer(std::size_t offset, std::size_t size, std::size_t& created);
-
-    /// Where the host sees a pinned slab.
+    const std::size_t size;
+    SubBuffers sub_buffers;
+    /// Where the host can read and write it whenever no command is using it, or null.
     std::byte* host = nullptr;
     /// The block at its start.
     Block* first = nullptr;
-
-private:
-    using Cache = std::map<std::pair<std::size_t, std::size_t>, cl::Buffer>;
-
-    cl::Buffer root_;
-    std::size_t size_;
-    // Two generations bound the cache: what goes unused for a whole one is dropped.
-    Cache recent_;
-    Cache older_;
 };
 
 /// A run of a slab's bytes, either lent out or idle.
@@ -64,6 +48,9 @@ struct Block {
 
     /// Takes back the host's handles. Whatever it has enqueued with them counts as one write.
     void end_exposure() noexcept;
+
+    /// Waits until no command uses it.
+    void await_commands() const noexcept;
 };
 
 } // namespace clbuf::detail

@@ -27,9 +27,9 @@ class SlabMapping {
 public:
     SlabMapping(Slab& slab, cl::CommandQueue queue) : queue_(std::move(queue)) {
         std::size_t created = 0;
-        mapped_ = slab.sub_buffer(0, slab.size(), created);
+        mapped_ = slab.sub_buffers.at(0, slab.size, created);
         cl_int status = CL_SUCCESS;
-        host_ = queue_.enqueueMapBuffer(mapped_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, slab.size(), nullptr,
+        host_ = queue_.enqueueMapBuffer(mapped_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, slab.size, nullptr,
                                         nullptr, &status);
         check_allocation(status, "clEnqueueMapBuffer");
     }
@@ -51,8 +51,8 @@ private:
 
 class PinnedSlab final : public Slab {
 public:
-    PinnedSlab(cl::Buffer root, std::size_t size, const cl::CommandQueue& queue)
-        : Slab(std::move(root), size), mapping_(*this, queue) {
+    PinnedSlab(cl::Buffer root, std::size_t bytes, const cl::CommandQueue& queue)
+        : Slab(std::move(root), bytes), mapping_(*this, queue) {
         host = static_cast<std::byte*>(mapping_.host());
     }
 
@@ -76,13 +76,16 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
                                        std::size_t size) {
     auto slab = std::make_unique<Slab>(allocate(context, CL_MEM_READ_WRITE, size), size);
     if (device.type == DeviceType::cpu && device.shares_host_memory) {
-        ask_for_huge_pages(SlabMapping(*slab, queue).host(), size);
+        void* const mapped = SlabMapping(*slab, queue).host();
+        ask_for_huge_pages(mapped, size);
+        // OpenCL does not promise it, but PoCL's kernels use the very memory that a mapping shows, mapped or not.
+        slab->host = device.platform == "Portable Computing Language" ? static_cast<std::byte*>(mapped) : nullptr;
     } else {
         const std::byte zero{};
-        // The first command must name the root. NVIDIA's driver otherwise crashes when the sub-buffer that was used
-        // first is released before another.
-        check_allocation(clEnqueueWriteBuffer(queue(), slab->root(), CL_TRUE, 0, 1, &zero, 0, nullptr, nullptr),
-                         "clEnqueueWriteBuffer");
+        // The one command that names a root: a write to a sub-buffer does not make NVIDIA's driver allocate it.
+        check_allocation(
+            clEnqueueWriteBuffer(queue(), slab->sub_buffers.root(), CL_TRUE, 0, 1, &zero, 0, nullptr, nullptr),
+            "clEnqueueWriteBuffer");
         check_allocation(queue.finish(), "clFinish");
     }
     return slab;

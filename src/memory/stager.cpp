@@ -8,22 +8,37 @@
 #include <cstring>
 #include <system_error>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace clbuf::detail {
 namespace {
 
-std::size_t tune(const char* name, std::size_t fallback) {
-    const auto v = environment(name);
-    return v ? *parse_number(*v) : fallback;
-}
-const std::size_t smallest_staged = tune("T_MIN", 2048) * kib;
-const std::size_t smallest_chunk = tune("T_SMALL", 256) * kib;
-const std::size_t largest_chunk = tune("T_LARGE", 1024) * kib;
-const std::size_t ring_size = tune("T_RING", 32) * mib;
+constexpr std::size_t smallest_staged = 2 * mib;
+constexpr std::size_t smallest_chunk = 128 * kib;
+constexpr std::size_t largest_chunk = mib;
+constexpr std::size_t ring_size = 32 * mib;
+constexpr std::size_t most_commands_in_flight = 3;
+constexpr std::size_t most_chunks_in_a_command = 4;
 
 unsigned default_threads() {
     // Fewer than four copy no faster than the driver does.
     const unsigned cores = std::thread::hardware_concurrency();
-    return cores < 6 ? 0 : std::min(cores - 2, 10U);
+    return cores < 6 ? 0 : std::min(cores - 2, 12U);
+}
+
+/// A device reads host memory several times faster when it does not have to fetch it from a core's cache.
+void copy_past_cache(std::byte* aligned, const std::byte* from, std::size_t size) {
+    std::size_t done = 0;
+#ifdef __SSE2__
+    for (; done + sizeof(__m128i) <= size; done += sizeof(__m128i)) {
+        _mm_stream_si128(reinterpret_cast<__m128i*>(aligned + done),
+                         _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+    }
+    _mm_sfence();
+#endif
+    std::memcpy(aligned + done, from + done, size - done);
 }
 
 /// Moves a transfer through a ring of pinned chunks. Each chunk passes two stages, the host's copy and the device's,
@@ -44,7 +59,11 @@ public:
                 std::this_thread::yield();
             }
             std::byte* const host = copy_.host + chunk * chunk_size_;
-            std::memcpy(uploading() ? place(chunk) : host, uploading() ? host : place(chunk), length(chunk, 1));
+            if (uploading()) {
+                copy_past_cache(place(chunk), host, length(chunk, 1));
+            } else {
+                std::memcpy(host, place(chunk), length(chunk, 1));
+            }
             copied_[chunk] = true;
         }
     }
@@ -84,13 +103,11 @@ private:
 
     /// Sends neighbouring chunks together, since each command has a fixed cost.
     bool send_next() {
-        static const std::size_t most_in_flight = tune("T_FLIGHT", 3);
-        static const std::size_t longest_run = tune("T_RUN", 4);
-        if (in_flight_.size() >= most_in_flight || !may_send(sent_)) {
+        if (in_flight_.size() >= most_commands_in_flight || !may_send(sent_)) {
             return false;
         }
         std::size_t end = sent_ + 1;
-        while (end - sent_ < longest_run && end % places_ != 0 && may_send(end)) {
+        while (end - sent_ < most_chunks_in_a_command && end % places_ != 0 && may_send(end)) {
             ++end;
         }
         cl::Event event;
