@@ -15,7 +15,7 @@ test_support = declare_dependency(
 
 # Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
 test_suites = {}
-foreach folder : ['device', 'memory', 'context', 'buffer', 'kernel', 'algorithm', 'cli']
+foreach folder : ['device', 'memory', 'context', 'buffer', 'kernel', 'algorithm', 'cli', 'reliability']
   subdir(folder)
 endforeach
 if get_option('mesh')

@@ -1,1 +1,1 @@
-test_suites += {}
+test_suites += {'memory': {'sources': files('pool_test.cpp')}}

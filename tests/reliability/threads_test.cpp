@@ -1,0 +1,53 @@
+#include "support/contexts.hpp"
+
+#include <clbuf/clbuf.hpp>
+
+#include <doctest/doctest.h>
+
+#include <future>
+
+using namespace clbuf;
+
+namespace {
+
+struct MixKernel {
+    explicit MixKernel(const Context& context)
+        : mix_in(Module::load(context, CLBUF_SOURCE_DIR "/tests/reliability/kernels.cl").kernel("mix_in")) {}
+    Kernel mix_in;
+};
+
+/// One thread's work: it reads a buffer that all share, through a kernel that all share, into buffers of its own.
+bool results_are_right(const Context& context, const BufferGPU<std::uint32_t>& ones, std::uint32_t thread) {
+    const std::optional<QueueScope> own = thread % 2 == 0 ? std::nullopt : std::make_optional<QueueScope>(context);
+    bool right = true;
+    for (std::uint32_t round = 0; round < 60; ++round) {
+        const std::uint32_t count = round == 30 ? 600'000 : 1 + (97 * round + 31 * thread) % 3000;
+        BufferGPU<std::uint32_t> out(context, count + 1);
+        context.cached<MixKernel>().mix_in(Range{count}.rounded_up(), ones.view(thread, count), out.view(1, count),
+                                           count, thread);
+        const std::vector expected(count, 3 + thread);
+        right = right && (round % 3 == 1 ? std::ranges::equal(out.view(1, count).download_async().get(), expected)
+                                         : out.view(1, count).download() == expected);
+        if (round % 20 == 0) {
+            context.trim();
+            right = right && context.memory_report().buffers.size() >= 2;
+        }
+    }
+    return right;
+}
+
+} // namespace
+
+TEST_CASE("eight threads share one context and one kernel [threads]") {
+    for (const bool shared : {true, false}) {
+        const Context context(test::with_shared_memory(shared, {.profile = shared}));
+        const BufferGPU<std::uint32_t> ones(context, std::vector(700'000, 1U));
+        std::vector<std::future<bool>> results;
+        for (std::uint32_t thread = 0; thread < 8; ++thread) {
+            results.push_back(std::async(std::launch::async, results_are_right, context, std::cref(ones), thread));
+        }
+        for (auto& result : results) {
+            CHECK(result.get());
+        }
+    }
+}
