@@ -22,6 +22,9 @@ struct BatchOptions {
     std::optional<std::size_t> reference;
     /// Also measures from the reference to each of the others.
     bool from_reference = false;
+    /// How many meshes to load at once; by default the host's cores, up to 8. With 0 and one context, no thread is
+    /// started.
+    std::optional<unsigned> loading_threads;
 };
 
 /// From the vertices of one mesh to the surface of another, as in `Deviation`.

@@ -25,8 +25,7 @@ public:
 
     BatchResult run(std::span<const Context> contexts) && {
         monitor_.report(0);
-        constexpr std::size_t most_readers = 8;
-        run_workers(std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_readers),
+        run_workers(options_.loading_threads.value_or(std::min(std::thread::hardware_concurrency(), 8U)),
                     [&](std::size_t) { load_points(); });
         const detail::PointBlocks blocks(meshes_);
         run_workers(contexts.size(), [&](std::size_t worker) { measure_columns(contexts[worker], blocks); });
@@ -97,7 +96,8 @@ private:
         if (mesh == count_ || !is_wanted || !meshes_[mesh].has_surface) {
             return {};
         }
-        return std::async(std::launch::async, std::cref(load_), mesh);
+        return std::async(options_.loading_threads == 0U ? std::launch::deferred : std::launch::async, std::cref(load_),
+                          mesh);
     }
 
     void measure_columns(const Context& context, const detail::PointBlocks& blocks) {

@@ -1,5 +1,6 @@
 #include <clbuf/mesh/topology.hpp>
 
+#include "huge_pages.hpp"
 #include "index_table.hpp"
 #include "primitives.hpp"
 
@@ -8,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
 namespace clbuf::mesh {
@@ -16,20 +18,20 @@ namespace {
 
 using detail::IndexTable;
 
-/// A side, filed under the lower of its two vertices.
-struct FiledSide {
+struct Side {
+    std::uint32_t lower_vertex;
     std::uint32_t higher_vertex;
-    std::uint32_t side;
+    std::uint32_t number;
 };
 
-/// Calls `visit(side, lower_vertex, higher_vertex)` for the sides of the triangles that are, or are not, collapsed.
+/// Calls `visit` for the sides of the triangles that are, or are not, collapsed.
 template <class Visit>
 void for_each_side(const std::vector<Triangle>& triangles, bool collapsed, Visit visit) {
     for (std::uint32_t t = 0; t < triangles.size(); ++t) {
         if (const Triangle corners = triangles[t]; detail::is_collapsed(corners) == collapsed) {
             const auto visit_side = [&](std::uint32_t k, std::uint32_t a, std::uint32_t b) {
                 const std::uint32_t lower = std::min(a, b);
-                visit(3 * t + k, lower, a ^ b ^ lower);
+                visit(Side{lower, a ^ b ^ lower, 3 * t + k});
             };
             visit_side(0, corners[0], corners[1]);
             visit_side(1, corners[1], corners[2]);
@@ -38,50 +40,66 @@ void for_each_side(const std::vector<Triangle>& triangles, bool collapsed, Visit
     }
 }
 
-/// Fills in the rest of a topology from its triangles, in linear time.
-void link_sides(Topology& result, std::size_t vertex_count) {
-    std::vector<std::uint32_t> starts(vertex_count + 1, 0);
-    for_each_side(result.triangles, false, [&](auto, std::uint32_t lower, auto) { ++starts[lower]; });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<FiledSide> sides(starts.back());
-    for_each_side(result.triangles, false, [&](std::uint32_t side, std::uint32_t lower, std::uint32_t higher) {
-        sides[--starts[lower]] = {higher, side};
-    });
+/// The sides of the triangles that are not collapsed, by their lower vertex.
+std::vector<Side> sorted_sides(const std::vector<Triangle>& triangles, std::size_t vertex_count) {
+    std::vector<std::uint32_t> ends(vertex_count + 1, 0);
+    for_each_side(triangles, false, [&](Side side) { ++ends[side.lower_vertex]; });
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    std::vector<Side> sides;
+    detail::reserve_to_fill(sides, ends.back());
+    sides.resize(ends.back());
+    for_each_side(triangles, false, [&](Side side) { sides[--ends[side.lower_vertex]] = side; });
+    return sides;
+}
 
-    result.across.assign(3 * result.triangles.size(), Topology::open);
-    result.on_boundary.assign(vertex_count, 0);
-    result.boundary_edges = 0;
-    // The sides on one edge form a ring. For the vertex in hand, `entry` holds a side of each neighbour's ring.
-    std::vector<std::uint32_t> entry(vertex_count, Topology::open);
-    for (std::size_t lower = 0; lower < vertex_count; ++lower) {
-        const auto filed = std::span(sides).subspan(starts[lower], starts[lower + 1] - starts[lower]);
-        for (const auto [higher, side] : filed) {
-            const std::uint32_t other = std::exchange(entry[higher], side);
-            result.across[side] = side;
-            std::swap(result.across[side], result.across[other == Topology::open ? side : other]);
-        }
-        for (const auto [higher, side] : filed) {
-            entry[higher] = Topology::open;
-            if (result.across[side] == side) {
-                result.across[side] = Topology::open;
-                result.on_boundary[lower] = result.on_boundary[higher] = 1;
-                ++result.boundary_edges;
-            }
+/// A collapsed triangle closes no edge, but a point on it needs a way to the real triangles there.
+void link_collapsed_sides(Topology& result, std::span<const Side> real_sides) {
+    std::vector<Side> collapsed;
+    std::vector<bool> has_collapsed(result.on_boundary.size());
+    for_each_side(result.triangles, true, [&](Side side) {
+        collapsed.push_back(side);
+        has_collapsed[side.lower_vertex] = true;
+    });
+    const auto edge_of = [](Side side) { return std::uint64_t{side.lower_vertex} << 32 | side.higher_vertex; };
+    std::unordered_map<std::uint64_t, std::uint32_t> side_on;
+    for (const Side side : collapsed.empty() ? real_sides.first(0) : real_sides) {
+        if (has_collapsed[side.lower_vertex]) {
+            side_on.emplace(edge_of(side), side.number);
         }
     }
+    for (const Side side : collapsed) {
+        result.across[side.number] = side_on.emplace(edge_of(side), Topology::open).first->second;
+    }
+}
 
-    // A collapsed triangle closes no edge, but a point on it needs a way to the real triangles there.
-    bool is_sorted = false;
-    const auto by_vertex = [](FiledSide a, FiledSide b) { return a.higher_vertex < b.higher_vertex; };
-    for_each_side(result.triangles, true, [&](std::uint32_t side, std::uint32_t lower, std::uint32_t higher) {
-        for (std::size_t vertex = 0; !is_sorted && vertex < vertex_count; ++vertex) {
-            std::sort(sides.begin() + starts[vertex], sides.begin() + starts[vertex + 1], by_vertex);
+/// Fills in the rest of a topology from its triangles, in linear time.
+void link_sides(Topology& result, std::size_t vertex_count) {
+    const std::vector<Side> sides = sorted_sides(result.triangles, vertex_count);
+    std::vector<std::uint32_t>& across = result.across;
+    detail::reserve_to_fill(across, 3 * result.triangles.size());
+    across.assign(3 * result.triangles.size(), Topology::open);
+
+    // The sides on one edge form a ring. A side joins that of the latest side with the same two vertices.
+    std::vector<Side> latest(vertex_count, {.lower_vertex = Topology::open});
+    for (const Side side : sides) {
+        const Side other = std::exchange(latest[side.higher_vertex], side);
+        // Arithmetic, since a branch here goes either way at random.
+        const std::uint32_t joins = other.lower_vertex == side.lower_vertex ? 1 : 0;
+        across[side.number] = side.number;
+        std::swap(across[side.number], across[side.number + joins * (other.number - side.number)]);
+    }
+
+    result.on_boundary.assign(vertex_count, 0);
+    result.boundary_edges = 0;
+    for (std::uint32_t side = 0; side < across.size(); ++side) {
+        if (across[side] == side) {
+            const Triangle& corners = result.triangles[side / 3];
+            result.on_boundary[corners[side % 3]] = result.on_boundary[corners[(side + 1) % 3]] = 1;
+            across[side] = Topology::open;
+            ++result.boundary_edges;
         }
-        is_sorted = true;
-        const auto [first, last] = std::equal_range(sides.begin() + starts[lower], sides.begin() + starts[lower + 1],
-                                                    FiledSide{higher, side}, by_vertex);
-        result.across[side] = first != last ? first->side : Topology::open;
-    });
+    }
+    link_collapsed_sides(result, sides);
 }
 
 double default_weld_tolerance(const Mesh& mesh, const Bounds& box) {
@@ -98,9 +116,9 @@ double default_weld_tolerance(const Mesh& mesh, const Bounds& box) {
 
 /// The vertices on open edges and on edges without length. Welding others could only join separate sheets.
 std::vector<std::uint32_t> seam_vertices(const Mesh& mesh, std::vector<std::uint8_t> on_seam) {
-    for_each_side(mesh.triangles, false, [&](auto, std::uint32_t a, std::uint32_t b) {
-        if (mesh.vertices[a] == mesh.vertices[b]) {
-            on_seam[a] = on_seam[b] = 1;
+    for_each_side(mesh.triangles, false, [&](Side side) {
+        if (mesh.vertices[side.lower_vertex] == mesh.vertices[side.higher_vertex]) {
+            on_seam[side.lower_vertex] = on_seam[side.higher_vertex] = 1;
         }
     });
     return detail::marked_indices(on_seam);

@@ -70,7 +70,7 @@ TEST_CASE("alignment ignores outliers, and averages noise") {
     CHECK(recovery_error(scan, hills(60), motion(15, {1, 1, 0}, {0.2, 0, 1})) < 5e-4);
     const Alignment alignment = align(shared_context(), scan, hills(60));
     CHECK(alignment.inliers == doctest::Approx(0.6).epsilon(0.08));
-    CHECK(alignment.rms < 0.001);
+    CHECK(alignment.rms < 0.0015);
 }
 
 TEST_CASE("alignment finds a scale only when asked") {

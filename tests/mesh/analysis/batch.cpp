@@ -6,6 +6,7 @@
 #include <clbuf/mesh/compare.hpp>
 
 #include <algorithm>
+#include <thread>
 
 using namespace clbuf;
 using namespace clbuf::mesh;
@@ -96,6 +97,14 @@ TEST_CASE("a batch stays within a budget that holds neither all the points nor t
     check_entry(result.at(2, 1), load(2), load(1));
     CHECK_FALSE(result.errors[0].empty());
     CHECK_FALSE(result.at(1, 0));
+}
+
+TEST_CASE("a batch can keep to the calling thread") {
+    const auto load = [caller = std::this_thread::get_id()](std::size_t) {
+        CHECK(std::this_thread::get_id() == caller);
+        return cube();
+    };
+    CHECK(compare_batch({&shared_context(), 1}, 3, load, {.loading_threads = 0}).at(2, 1)->all.count == 8);
 }
 
 TEST_CASE("a batch can be stopped [threads]") {
