@@ -1,6 +1,8 @@
 #include "embree.hpp"
 
 #include <embree3/rtcore.h>
+#include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -21,6 +23,7 @@ RTCDevice embree_device() {
     return device;
 }
 
+/// Each thread is pinned, because Linux may leave two new ones on the same core for many milliseconds.
 template <class Body>
 void on_all_cores(std::size_t count, const Body& body) {
     constexpr std::size_t chunk = 1024;
@@ -32,9 +35,15 @@ void on_all_cores(std::size_t count, const Body& body) {
             }
         }
     };
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::thread::hardware_concurrency() && (helpers.size() + 1) * chunk < count) {
-        helpers.emplace_back(work);
+    for (int core = 0; core < CPU_SETSIZE && (helpers.size() + 1) * chunk < count; ++core) {
+        if (CPU_ISSET(core, &allowed) && core != sched_getcpu()) {
+            cpu_set_t only{};
+            CPU_SET(core, &only);
+            pthread_setaffinity_np(helpers.emplace_back(work).native_handle(), sizeof only, &only);
+        }
     }
     work();
 }

@@ -43,18 +43,11 @@ BVH_INLINE void finish_query(BvhGoal goal, Batch batch, uint query, const BvhSea
 
 #if BVH_WIDTH == 16
 
-BVH_INLINE void fetch_ahead(global const void* address) {
-#if defined(__x86_64__) || defined(__aarch64__)
-    __builtin_prefetch((const void*)(size_t)address);
-#else
-    prefetch((global const char*)address, 1);
-#endif
-}
-
+/// As many cache lines as a node has, which cover a leaf too.
 BVH_INLINE void fetch_link_ahead(global const float* tree, uint link) {
     const size_t leaf = bvh_leaf_word(tree, link);
-    const size_t node = bvh_node_word(link & (uint) ~((int)link >> 31));
-    global const float* words = tree + (link + 1 > BVH_LEAF ? leaf : node);
+    const size_t node = bvh_node_word(link < BVH_LEAF ? link : BVH_ROOT);
+    global const float* words = tree + (bvh_is_leaf(link) ? leaf : node);
 #pragma unroll
     for (uint line = 0; line < PREFETCH_LINES; ++line) {
         fetch_ahead(words + 16 * line);
@@ -110,12 +103,15 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
         busy &= ~done;
         while (at_node != 0) {
             const uint slot = take_slot(&at_node);
-            links[slot] = bvh_search_node(goal, searches + slot, walks + slot, batch.tree, links[slot]);
-            fetch_link_ahead(batch.tree, links[slot]);
+            bvh_search_node(goal, searches + slot, walks + slot, batch.tree, links[slot]);
         }
         while (at_leaf != 0) {
             const uint slot = take_slot(&at_leaf);
-            links[slot] = bvh_search_leaf(goal, searches + slot, walks + slot, batch.tree, links[slot]);
+            bvh_search_leaf(goal, searches + slot, batch.tree, links[slot]);
+        }
+        for (uint moving = busy; moving != 0;) {
+            const uint slot = take_slot(&moving);
+            links[slot] = bvh_walk_next(walks + slot, batch.tree, searches[slot].limit);
             fetch_link_ahead(batch.tree, links[slot]);
         }
         while (done != 0) {

@@ -1,7 +1,9 @@
 // The program that every tree needs: building it, ordering queries, and closest points.
 #include "batch.cl"
 #include "build.cl"
+#include "fit.cl"
 #include "order.cl"
+#include "split.cl"
 
 kernel void closest_points(global const float* tree, global const float* points, ulong points_offset,
                            global const uint* order, uint count, float max_distance, global float4* hits) {

@@ -3,6 +3,7 @@
 #define CLBUF_BVH_KEYS_CL
 
 #include "morton.cl"
+#include "share.cl"
 
 typedef struct {
     float3 a, b, c;
@@ -10,6 +11,13 @@ typedef struct {
 
 BVH_INLINE Corners corners_at(global const float* vertices, uint3 indices) {
     return (Corners){vload3(indices.x, vertices), vload3(indices.y, vertices), vload3(indices.z, vertices)};
+}
+
+BVH_INLINE void fetch_corners_ahead(global const float* vertices, global const uint* triangles, uint triangle) {
+    global const uint* indices = triangles + 3 * (size_t)triangle;
+    fetch_ahead(vertices + 3 * (size_t)indices[0]);
+    fetch_ahead(vertices + 3 * (size_t)indices[1]);
+    fetch_ahead(vertices + 3 * (size_t)indices[2]);
 }
 
 BVH_INLINE Box box_of(Corners corners) {

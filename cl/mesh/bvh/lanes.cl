@@ -10,6 +10,7 @@
 #define BVH_LANES 16
 #define BVH_LANE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 typedef float16 BvhChildFloat;
+typedef int16 BvhChildInt;
 typedef float16 BvhFloat;
 typedef int16 BvhInt;
 
@@ -33,10 +34,14 @@ BVH_INLINE uint bvh_bits(int16 comparison) {
 
 /// The smallest lane. Floats that are not negative order as their bits do.
 BVH_INLINE int bvh_least(int16 sixteen) {
+#if __clang_major__ >= 14
+    return __builtin_reduce_min(sixteen);
+#else
     const int8 eight = BVH_MIN(sixteen.lo, sixteen.hi);
     const int4 four = BVH_MIN(eight.lo, eight.hi);
-    const int2 two = BVH_MIN(four.lo, four.hi);
-    return BVH_MIN(two.x, two.y);
+    const int4 two = BVH_MIN(four, four.zwxy);
+    return BVH_MIN(two, two.yxwz).x;
+#endif
 }
 
 BVH_INLINE float bvh_least_float(float16 values) {
@@ -56,6 +61,7 @@ BVH_INLINE float bvh_lane(float16 values, uint lane) {
 #define BVH_LANES 1
 #define BVH_LANE_INDEX 0
 typedef float4 BvhChildFloat;
+typedef int4 BvhChildInt;
 typedef float BvhFloat;
 typedef int BvhInt;
 

@@ -9,8 +9,13 @@
 #define BVH_SCALE 0
 #define BVH_FIRST_LEAF_WORD 1
 
-// A node is seven rows of BVH_WIDTH words: its children's low x, high x, low y, ... high z, and links.
+// A node has rows of BVH_WIDTH words, with a column for each child. The first six are a box: low x, high x, ... high z.
+// After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a surface is
+// flat, the slab cuts away most of the box, which spares distant points and grazing rays most leaves.
 #define BVH_LINK_ROW 6
+#define BVH_NORMAL_ROW 7
+#define BVH_SLAB_ROW 10
+#define BVH_ROWS 12
 
 // A link is a node's index, or a leaf: this flag, the position of its first triangle, and its count less one.
 #define BVH_LEAF 0x80000000u
@@ -27,6 +32,10 @@ BVH_INLINE uint bvh_leaf_link(uint first, uint count) {
     return BVH_LEAF | first << 4 | (count - 1);
 }
 
+BVH_INLINE bool bvh_is_leaf(uint link) {
+    return link >= BVH_LEAF && link != BVH_NO_LINK;
+}
+
 BVH_INLINE uint bvh_leaf_first(uint link) {
     return (link & ~BVH_LEAF) >> 4;
 }
@@ -36,7 +45,7 @@ BVH_INLINE uint bvh_leaf_count(uint link) {
 }
 
 BVH_INLINE size_t bvh_node_word(uint link) {
-    return BVH_HEADER_WORDS + (size_t)link * BVH_NODE_WORDS;
+    return BVH_HEADER_WORDS + (size_t)link * (BVH_ROWS * BVH_WIDTH);
 }
 
 BVH_INLINE size_t bvh_leaf_word(global const float* tree, uint link) {

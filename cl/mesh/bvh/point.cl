@@ -13,18 +13,23 @@ BVH_INLINE BvhPlace bvh_choose(BvhInt condition, BvhPlace a, BvhPlace b) {
     return (BvhPlace){condition ? a.measure : b.measure, condition ? a.u : b.u, condition ? a.v : b.v};
 }
 
-BVH_INLINE BvhChildFloat bvh_gap(global const float* node, uint axis, float coordinate) {
-    const BvhChildFloat below = bvh_row(node, 2 * axis) - coordinate;
-    const BvhChildFloat above = coordinate - bvh_row(node, 2 * axis + 1);
-    const BvhChildFloat outside = BVH_MAX(below, above);
-    return BVH_MAX(outside, (BvhChildFloat)0);
+/// How far each value lies above or, if negative, below the interval in `row` and the row after it.
+BVH_INLINE BvhChildFloat bvh_beyond(global const float* node, uint row, BvhChildFloat value) {
+    const BvhChildFloat not_below = BVH_MAX(value, bvh_row(node, row));
+    return value - BVH_MIN(not_below, bvh_row(node, row + 1));
 }
 
-BVH_INLINE BvhChildFloat bvh_point_to_boxes(float3 point, global const float* node) {
-    const BvhChildFloat x = bvh_gap(node, 0, point.x);
-    const BvhChildFloat y = bvh_gap(node, 1, point.y);
-    const BvhChildFloat z = bvh_gap(node, 2, point.z);
-    return x * x + y * y + z * z;
+/// A bound on the squared distance to what each box and slab share: straight to the slab, and from there to the box.
+BVH_INLINE BvhChildFloat bvh_point_to_children(float3 point, global const float* node) {
+    const BvhChildFloat normal_x = bvh_row(node, BVH_NORMAL_ROW);
+    const BvhChildFloat normal_y = bvh_row(node, BVH_NORMAL_ROW + 1);
+    const BvhChildFloat normal_z = bvh_row(node, BVH_NORMAL_ROW + 2);
+    const BvhChildFloat height =
+        bvh_beyond(node, BVH_SLAB_ROW, normal_x * point.x + normal_y * point.y + normal_z * point.z);
+    const BvhChildFloat x = bvh_beyond(node, 0, point.x - height * normal_x);
+    const BvhChildFloat y = bvh_beyond(node, 2, point.y - height * normal_y);
+    const BvhChildFloat z = bvh_beyond(node, 4, point.z - height * normal_z);
+    return height * height + x * x + y * y + z * z;
 }
 
 /// The multiple of `direction` that is nearest to `offset`. Not finite for a zero direction.

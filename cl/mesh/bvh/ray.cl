@@ -60,14 +60,29 @@ BVH_INLINE void bvh_clip(BvhChildFloat* entry, BvhChildFloat* exit, global const
     *exit = BVH_MIN(leaves, *exit);
 }
 
-/// Where the ray enters each box, or infinity.
-BVH_INLINE BvhChildFloat bvh_ray_to_boxes(const BvhRay* ray, global const float* node) {
+/// Whether the stretch of ray from `entry` to `exit` reaches each child's slab.
+BVH_INLINE BvhChildInt bvh_meets_slabs(const BvhRay* ray, global const float* node, BvhChildFloat entry,
+                                       BvhChildFloat exit) {
+    const BvhChildFloat x = bvh_row(node, BVH_NORMAL_ROW + ray->axes.x);
+    const BvhChildFloat y = bvh_row(node, BVH_NORMAL_ROW + ray->axes.y);
+    const BvhChildFloat z = bvh_row(node, BVH_NORMAL_ROW + ray->axes.z);
+    const BvhChildFloat start = x * ray->origin.x + y * ray->origin.y + z * ray->origin.z;
+    const BvhChildFloat climb = (x * ray->shear.x + y * ray->shear.y + z) * (1 / ray->pace.z);
+    const BvhChildFloat at_entry = start + entry * climb;
+    const BvhChildFloat at_exit = start + exit * climb;
+    const BvhChildFloat slack = (exit + bvh_largest_magnitude(ray->origin)) * (2 * BVH_SLACK);
+    return (BVH_MAX(at_entry, at_exit) + slack >= bvh_row(node, BVH_SLAB_ROW)) &
+           (BVH_MIN(at_entry, at_exit) - slack <= bvh_row(node, BVH_SLAB_ROW + 1));
+}
+
+/// Where the ray enters each child's box, or infinity if it misses the box or the slab.
+BVH_INLINE BvhChildFloat bvh_ray_to_children(const BvhRay* ray, global const float* node) {
     BvhChildFloat entry = ray->min_distance;
     BvhChildFloat exit = INFINITY;
     bvh_clip(&entry, &exit, node, ray->entry_rows.x, ray->pace.x, ray->entry_bias.x, ray->exit_bias.x);
     bvh_clip(&entry, &exit, node, ray->entry_rows.y, ray->pace.y, ray->entry_bias.y, ray->exit_bias.y);
     bvh_clip(&entry, &exit, node, ray->entry_rows.z, ray->pace.z, ray->entry_bias.z, ray->exit_bias.z);
-    return entry <= exit ? entry : (BvhChildFloat)INFINITY;
+    return ((entry <= exit) & bvh_meets_slabs(ray, node, entry, exit)) ? entry : (BvhChildFloat)INFINITY;
 }
 
 BVH_INLINE BvhVector bvh_shear(const BvhRay* ray, BvhVector corner) {

@@ -35,7 +35,7 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
         if (reach * scale > 0x1p60f) {
             scale = 0x1p60f / reach;
         }
-        search->point = point * scale;
+        search->point = valid ? point * scale : (float3)0;
         limit = (limit * scale) * (limit * scale) * (1 + BVH_SLACK);
     } else {
         valid &= bvh_is_finite(direction) && bvh_largest_magnitude(direction) > 0;
@@ -51,12 +51,11 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
     search->list = 0;
 }
 
-/// Visits a node, and returns the link to visit next.
-BVH_INLINE uint bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
+BVH_INLINE void bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
-    const BvhChildFloat bounds =
-        goal == BVH_CLOSEST_POINT ? bvh_point_to_boxes(search->point, node) : bvh_ray_to_boxes(&search->ray, node);
-    return bvh_walk_enter(walk, tree, link, bounds, search->limit);
+    const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT ? bvh_point_to_children(search->point, node)
+                                                           : bvh_ray_to_children(&search->ray, node);
+    bvh_walk_enter(walk, tree, link, bounds, search->limit);
 }
 
 BVH_INLINE BvhHit bvh_hit_in_lane(BvhGoal goal, const BvhSearch* search, BvhPlace place, BvhFloat index, uint lane) {
@@ -76,8 +75,7 @@ BVH_INLINE void bvh_list_hits(BvhSearch* search, BvhPlace place, BvhFloat index,
     }
 }
 
-/// Visits a leaf, and returns the link to visit next.
-BVH_INLINE uint bvh_search_leaf(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
+BVH_INLINE void bvh_search_leaf(BvhGoal goal, BvhSearch* search, global const float* tree, uint link) {
     global const float* leaf = tree + bvh_leaf_word(tree, link);
     const uint count = bvh_leaf_count(link);
     const uint3 axes = goal == BVH_CLOSEST_POINT ? (uint3)(0, 1, 2) : search->ray.axes;
@@ -95,16 +93,16 @@ BVH_INLINE uint bvh_search_leaf(BvhGoal goal, BvhSearch* search, BvhWalk* walk, 
             search->best_index = better ? triangles.index : search->best_index;
             search->limit = bvh_least_float(search->best.measure);
         }
-        if (goal == BVH_ANY_HIT && bvh_bits(better)) {
-            return BVH_NO_LINK;
-        }
         at += BVH_LANES;
     } while (at < count);
-    return bvh_walk_next(walk, tree, search->limit);
+    if (goal == BVH_ANY_HIT && bvh_bits(search->best_index != 0)) {
+        search->limit = 0;
+    }
 }
 
 BVH_INLINE BvhHit bvh_search_result(BvhGoal goal, const BvhSearch* search, float max_distance) {
-    const uint lanes = bvh_bits((search->best.measure == search->limit) & (search->best_index != 0));
+    const uint lanes =
+        bvh_bits((search->best.measure == bvh_least_float(search->best.measure)) & (search->best_index != 0));
     const BvhHit hit = bvh_hit_in_lane(goal, search, search->best, search->best_index, bvh_highest_bit(lanes | 1));
     const bool found = (lanes != 0) & (hit.distance <= max_distance);
     return (BvhHit){found ? hit.distance : INFINITY, found ? hit.triangle : BVH_MISS, found ? hit.u : 0,
@@ -116,12 +114,17 @@ BVH_INLINE void bvh_search_run(BvhGoal goal, BvhSearch* search, global const flo
     BVH_DECLARE_WALK(walk);
     uint link = BVH_ROOT;
     while (link != BVH_NO_LINK) {
-        // A GPU's threads wait here for each other, and then test their leaves together.
+        // On a GPU, rays do best if they wait for each other to reach a leaf. Points, whose paths differ more, do not.
         while (link < BVH_LEAF) {
-            link = bvh_search_node(goal, search, &walk, tree, link);
+            bvh_search_node(goal, search, &walk, tree, link);
+            link = bvh_walk_next(&walk, tree, search->limit);
+            if (goal == BVH_CLOSEST_POINT) {
+                break;
+            }
         }
-        if (link != BVH_NO_LINK) {
-            link = bvh_search_leaf(goal, search, &walk, tree, link);
+        if (bvh_is_leaf(link)) {
+            bvh_search_leaf(goal, search, tree, link);
+            link = bvh_walk_next(&walk, tree, search->limit);
         }
     }
 }

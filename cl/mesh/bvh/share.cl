@@ -17,4 +17,13 @@ BVH_INLINE uint share_edge(uint count, uint group) {
               item##_end = share_edge(count, get_group_id(0) + 1);                                                     \
          item < item##_end; item += get_local_size(0))
 
+/// How many items ahead a CPU asks for scattered memory.
+#define LOOK_AHEAD 24
+
+BVH_INLINE void fetch_ahead(global const void* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+    __builtin_prefetch((const void*)(size_t)address);
+#endif
+}
+
 #endif

@@ -47,8 +47,12 @@ BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global uint* 
     for (uint used = 1; used < BVH_WIDTH && parts[largest].count > enough; ++used) {
         const Run whole = parts[largest];
         const uint cut = find_cut(keys, whole, crowded);
+        // Parts stay in order, so that later passes stream through memory.
+        for (uint part = used; part > largest + 1; --part) {
+            parts[part] = parts[part - 1];
+        }
         parts[largest].count = cut;
-        parts[used] = (Run){whole.first + cut, whole.count - cut};
+        parts[largest + 1] = (Run){whole.first + cut, whole.count - cut};
         largest = largest_part(parts);
     }
     if (parts[largest].count > room) {

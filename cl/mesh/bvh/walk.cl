@@ -5,110 +5,106 @@
 
 #include "layout.cl"
 
+/// A key is a bound's bits with the child's column in the lowest ones, so that a minimum picks a child. Keys below
+/// this have bounds below the limit, give or take those bits.
+BVH_INLINE int bvh_key_limit(float limit) {
+    return (as_int(limit) + BVH_WIDTH - 1) & -BVH_WIDTH;
+}
+
 #if BVH_WIDTH == 16
 
-// One row of keys for each level. A key is a bound's bits with the child's lane in the lowest four, so that a minimum
-// picks a child. No step branches on the data.
+// One row of keys for each level. No step branches on the data.
 typedef struct {
     int16 keys[BVH_MAX_LEVELS];
-    /// The least key of each level.
-    int16 least;
+    /// The least key of each level that has not been taken.
+    int least[16];
     uint nodes[BVH_MAX_LEVELS];
-    /// The level of the link given out last.
+    /// The level of the link taken last.
     int level;
 } BvhWalk;
 
 BVH_INLINE void bvh_walk_start(BvhWalk* walk) {
-    walk->least = INT_MAX;
+    vstore16((int16)INT_MAX, 0, walk->least);
     walk->level = 0;
 }
 
-BVH_INLINE void bvh_walk_set_keys(BvhWalk* walk, int level, int16 keys) {
+/// Adds the children of the node taken last.
+BVH_INLINE void bvh_walk_enter(BvhWalk* walk, global const float* tree, uint node, float16 bounds, float limit) {
+    const int level = walk->level;
+    const int16 keys = (as_int16(bounds) & -BVH_WIDTH) | BVH_LANE_INDEX;
+    walk->nodes[level] = node;
     walk->keys[level] = keys;
-    walk->least = BVH_LANE_INDEX == level ? (int16)bvh_least(keys) : walk->least;
+    walk->least[level] = bvh_least(keys);
 }
 
 /// Takes the next link to visit, or BVH_NO_LINK at the end.
 BVH_INLINE uint bvh_walk_next(BvhWalk* walk, global const float* tree, float limit) {
-    const uint open_levels = bvh_bits((walk->least & ~15) < as_int(limit));
+    const uint open_levels = bvh_bits(vload16(0, walk->least) < bvh_key_limit(limit));
     const int level = bvh_highest_bit(open_levels | 1);
-    const int lane = ((const int*)&walk->least)[level] & 15;
-    const uint link = as_uint(tree[bvh_node_word(walk->nodes[level]) + BVH_LINK_ROW * BVH_WIDTH + lane]);
-    bvh_walk_set_keys(walk, level, BVH_LANE_INDEX == lane ? (int16)INT_MAX : walk->keys[level]);
+    const int key = walk->least[level];
+    const uint link = as_uint(tree[bvh_node_word(walk->nodes[level]) + BVH_LINK_ROW * BVH_WIDTH + (key & 15)]);
+    walk->least[level] = bvh_least(walk->keys[level] > key ? walk->keys[level] : (int16)INT_MAX);
     walk->level = level + 1;
-    return link | (open_levels == 0 ? BVH_NO_LINK : 0);
+    return link | (int)(open_levels - 1) >> 31;
 }
 
-/// Adds the children of the node taken last, and takes the next link.
-BVH_INLINE uint bvh_walk_enter(BvhWalk* walk, global const float* tree, uint node, float16 bounds, float limit) {
-    walk->nodes[walk->level] = node;
-    bvh_walk_set_keys(walk, walk->level, (as_int16(bounds) & ~15) | BVH_LANE_INDEX);
-    return bvh_walk_next(walk, tree, limit);
-}
-
-#else
-
-typedef struct __attribute__((aligned(8))) {
-    float bound;
-    uint link;
-} BvhBranch;
-
-typedef struct {
-    // Kept apart from the array, so that `size` lives in a register.
-    BvhBranch* stack;
-    int size;
-} BvhWalk;
-
-BVH_INLINE uint bvh_walk_next(BvhWalk* walk, global const float* tree, float limit) {
-    while (walk->size > 0) {
-        const BvhBranch branch = walk->stack[--walk->size];
-        if (branch.bound < limit) {
-            return branch.link;
-        }
-    }
-    return BVH_NO_LINK;
-}
-
-BVH_INLINE void bvh_order_branches(BvhBranch* nearer, BvhBranch* farther) {
-    const bool swap = farther->bound < nearer->bound;
-    const BvhBranch first = {swap ? farther->bound : nearer->bound, swap ? farther->link : nearer->link};
-    *farther = (BvhBranch){swap ? nearer->bound : farther->bound, swap ? nearer->link : farther->link};
-    *nearer = first;
-}
-
-BVH_INLINE void bvh_walk_defer(BvhWalk* walk, BvhBranch branch, float limit) {
-    if (branch.bound < limit) {
-        walk->stack[walk->size++] = branch;
-    }
-}
-
-BVH_INLINE uint bvh_walk_enter(BvhWalk* walk, global const float* tree, uint node, float4 bounds, float limit) {
-    const uint4 links = as_uint4(bvh_row(tree + bvh_node_word(node), BVH_LINK_ROW));
-    BvhBranch a = {bounds.s0, links.s0};
-    BvhBranch b = {bounds.s1, links.s1};
-    BvhBranch c = {bounds.s2, links.s2};
-    BvhBranch d = {bounds.s3, links.s3};
-    bvh_order_branches(&a, &b);
-    bvh_order_branches(&c, &d);
-    bvh_order_branches(&a, &c);
-    bvh_order_branches(&b, &d);
-    bvh_order_branches(&b, &c);
-    bvh_walk_defer(walk, d, limit);
-    bvh_walk_defer(walk, c, limit);
-    bvh_walk_defer(walk, b, limit);
-    return a.bound < limit ? a.link : bvh_walk_next(walk, tree, limit);
-}
-
-#endif
-
-#if BVH_WIDTH == 16
 #define BVH_DECLARE_WALK(walk)                                                                                         \
     BvhWalk walk;                                                                                                      \
     bvh_walk_start(&walk)
+
 #else
+
+// The current node's keys wait in registers, in order. A node that is left with work to do takes one stack entry.
+typedef struct {
+    int4 keys;
+    uint4 links;
+    uint node;
+    /// Three keys and their node. It lies outside this struct, so that the rest can live in registers.
+    int4* stack;
+    int size;
+} BvhWalk;
+
+BVH_INLINE uint4 bvh_links(global const float* tree, uint node) {
+    return as_uint4(bvh_row(tree + bvh_node_word(node), BVH_LINK_ROW));
+}
+
+BVH_INLINE void bvh_walk_enter(BvhWalk* walk, global const float* tree, uint node, float4 bounds, float limit) {
+    walk->links = bvh_links(tree, node);
+    if (walk->keys.x < bvh_key_limit(limit)) {
+        walk->stack[walk->size++] = (int4)(walk->keys.xyz, (int)walk->node);
+    }
+    const int4 keys = (as_int4(bounds) & -BVH_WIDTH) | (int4)(0, 1, 2, 3);
+    const int2 low = min(keys.lo, keys.hi);
+    const int2 high = max(keys.lo, keys.hi);
+    const int2 middle = (int2)(max(low.x, low.y), min(high.x, high.y));
+    walk->keys = (int4)(min(low.x, low.y), min(middle.x, middle.y), max(middle.x, middle.y), max(high.x, high.y));
+    walk->node = node;
+}
+
+BVH_INLINE uint bvh_walk_next(BvhWalk* walk, global const float* tree, float limit) {
+    const int key_limit = bvh_key_limit(limit);
+    if (walk->keys.x >= key_limit) {
+        int4 entry;
+        do {
+            if (walk->size == 0) {
+                return BVH_NO_LINK;
+            }
+            entry = walk->stack[--walk->size];
+        } while (entry.x >= key_limit);
+        walk->keys = (int4)(entry.xyz, INT_MAX);
+        walk->links = bvh_links(tree, entry.w);
+        walk->node = entry.w;
+    }
+    const int key = walk->keys.x;
+    walk->keys = (int4)(walk->keys.yzw, INT_MAX);
+    const uint2 pair = (key & 2) != 0 ? walk->links.hi : walk->links.lo;
+    return (key & 1) != 0 ? pair.y : pair.x;
+}
+
 #define BVH_DECLARE_WALK(walk)                                                                                         \
-    BvhBranch walk##_stack[(BVH_WIDTH - 1) * BVH_MAX_LEVELS];                                                          \
-    BvhWalk walk = {walk##_stack, 0}
+    int4 walk##_stack[BVH_MAX_LEVELS];                                                                                 \
+    BvhWalk walk = {(int4)INT_MAX, (uint4)0, 0, walk##_stack, 0}
+
 #endif
 
 #endif

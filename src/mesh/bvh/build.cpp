@@ -68,8 +68,8 @@ Bvh::Bvh(const Context& context, const BufferView<const float>& vertices,
 
     const bvh::Shape shape = bvh::Shape::of(context);
     const std::size_t nodes = total_nodes(level_sizes_);
-    tree_.resize(bvh::Shape::header_words + nodes * shape.node_words + triangles.count() * shape.triangle_words +
-                     spare_tree_words,
+    tree_.resize(bvh::Shape::header_words + nodes * shape.width * bvh::Shape::node_rows +
+                     triangles.count() * shape.triangle_words + spare_tree_words,
                  uninitialized);
     context.cached<bvh::CoreProgram>().place_links(bvh::shared_range(context, nodes * shape.width), outline.links,
                                                    nodes, tree_);
@@ -89,13 +89,17 @@ void Bvh::refit(const BufferView<const float>& vertices, const BufferView<const 
 void Bvh::fit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
               const BufferGPU<std::uint32_t>& findings) {
     const Context owner = context();
-    const Kernel& fit_level = owner.cached<bvh::CoreProgram>().fit_level;
+    const bvh::CoreProgram& program = owner.cached<bvh::CoreProgram>();
     const std::size_t width = bvh::Shape::of(owner).width;
+    if (!bvh::is_cpu(owner)) {
+        program.place_triangles(bvh::shared_range(owner, order_.count()), with_offset(vertices), with_offset(triangles),
+                                order_, order_.count(), findings, tree_);
+    }
     std::size_t first = total_nodes(level_sizes_);
     for (auto size = level_sizes_.rbegin(); size != level_sizes_.rend(); ++size) {
         first -= *size;
-        fit_level(bvh::shared_range(owner, *size * width), with_offset(vertices), with_offset(triangles), order_,
-                  findings, first, *size, tree_);
+        program.fit_level(bvh::shared_range(owner, *size * width), with_offset(vertices), with_offset(triangles),
+                          order_, order_.count(), findings, first, *size, tree_);
     }
 }
 

@@ -26,7 +26,8 @@ std::size_t grown(std::size_t value, std::size_t factor, std::size_t times, std:
 /// Nodes of leaves alone hold more than a leaf each, and outnumber the nodes with several nodes below them. Any other
 /// node is full of leaves or holds more than a twig.
 std::size_t most_nodes(const Shape& shape, std::size_t count) {
-    return std::max(2 * count / (shape.leaf_size + 1), count / (shape.width - 1)) + count / shape.twig_size + 2;
+    return std::max(2 * count / (shape.leaf_size + 1), count / (shape.width - 1)) +
+           (shape.twig_size > shape.leaf_size ? count / shape.twig_size : 0) + 2;
 }
 
 /// Makes the outline's links and level sizes, and returns the size of the largest crowd, or zero.
@@ -39,11 +40,12 @@ std::size_t split(const BufferGPU<std::uint32_t>& codes, std::size_t rows, Outli
 
     // Only the device knows when the last level is reached, so the likely number is launched before asking.
     const std::size_t likely_levels =
-        std::bit_width(count / shape.leaf_size) / std::countr_zero(shape.width) * 5 / 4 + 2;
+        std::bit_width(count / shape.leaf_size) / std::countr_zero(shape.width) * 5 / 4 + 3;
     std::array<std::uint32_t, report::words> found{};
     std::size_t level = 0;
     do {
-        for (const std::size_t end = std::min(level + likely_levels, shape.max_levels); level < end; ++level) {
+        for (const std::size_t end = std::min(std::max(likely_levels, level + 3), shape.max_levels); level < end;
+             ++level) {
             const std::size_t nodes = grown(1, shape.width, level, count / shape.leaf_size + 1);
             const std::size_t room = grown(shape.leaf_size, shape.width, shape.max_levels - 1 - level, count);
             split_level(shared_range(context, nodes * shape.width), codes, rows, count, level, room, outline.links,

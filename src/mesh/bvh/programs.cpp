@@ -10,10 +10,6 @@ namespace clbuf::mesh {
 namespace bvh {
 namespace {
 
-bool is_cpu(const Context& context) {
-    return context.device().type == DeviceType::cpu;
-}
-
 Module load_program(const Context& context, std::string_view file) {
     ModuleOptions options = Bvh::module_options(context);
     const Shape shape = Shape::of(context);
@@ -23,8 +19,8 @@ Module load_program(const Context& context, std::string_view file) {
                             {"BVH_REPORT_FAULT", std::to_string(report::fault)},
                             {"BVH_REPORT_CROWDED", std::to_string(report::crowded)},
                             {"BVH_REPORT_LEVEL_SIZES", std::to_string(report::level_sizes)}});
-    options.defines["SLOTS"] = std::to_string((int)tune("SLOTS", 16));
-    options.defines["PREFETCH_LINES"] = std::to_string((int)tune("PF", 8));
+    options.defines["SLOTS"] = std::to_string((int)tune("SLOTS", 32));
+    options.defines["PREFETCH_LINES"] = std::to_string((int)tune("PF", 12));
     if (getenv("FLAGS"))
         options.flags = getenv("FLAGS");
     if (getenv("CLDIR"))
@@ -41,20 +37,24 @@ Range groups(const Context& context, std::size_t size, std::size_t count, std::s
 
 } // namespace
 
+bool is_cpu(const Context& context) {
+    return context.device().type == DeviceType::cpu;
+}
+
 Shape Shape::of(const Context& context) {
     if (is_cpu(context)) {
         return {.width = 16,
                 .leaf_size = (size_t)tune("LEAF", 16),
                 .twig_size = (size_t)tune("TWIG", 160),
                 .max_levels = 12,
-                .node_words = 112,
+
                 .triangle_words = 10};
     }
     return {.width = 4,
-            .leaf_size = (size_t)tune("LEAF", 4),
-            .twig_size = (size_t)tune("TWIG", 10),
+            .leaf_size = (size_t)tune("LEAF", 5),
+            .twig_size = (size_t)tune("LEAF", 5),
             .max_levels = 24,
-            .node_words = 32,
+
             .triangle_words = 12};
 }
 
@@ -79,7 +79,7 @@ ModuleOptions Bvh::module_options(const Context& context, ModuleOptions options)
     options.defines["BVH_WIDTH"] = std::to_string(shape.width);
     options.defines["BVH_MAX_LEVELS"] = std::to_string(shape.max_levels);
     options.defines["BVH_HEADER_WORDS"] = std::to_string(bvh::Shape::header_words);
-    options.defines["BVH_NODE_WORDS"] = std::to_string(shape.node_words);
+
     options.defines["BVH_TRIANGLE_WORDS"] = std::to_string(shape.triangle_words);
     options.sources.push_back(kernels());
     return options;

@@ -12,16 +12,19 @@ const Sources& kernels();
 
 namespace bvh {
 
+bool is_cpu(const Context& context);
+
 /// The form of a tree, which suits the kind of device. cl/mesh/bvh/layout.cl describes the layout.
 struct Shape {
     std::size_t width;     ///< Children of a node.
     std::size_t leaf_size; ///< The most triangles in a leaf.
     std::size_t twig_size; ///< The most triangles that a node of leaves alone is expected to hold.
     std::size_t max_levels;
-    std::size_t node_words;
+
     std::size_t triangle_words;
 
     static constexpr std::size_t header_words = 32;
+    static constexpr std::size_t node_rows = 12;
     /// More triangles than this with one key are sorted again, in a finer grid.
     static constexpr std::size_t crowd = 64;
 
@@ -53,6 +56,7 @@ struct CoreProgram {
     Kernel encode_triangles = module.kernel("encode_triangles");
     Kernel split_level = module.kernel("split_level");
     Kernel place_links = module.kernel("place_links");
+    Kernel place_triangles = module.kernel("place_triangles");
     Kernel fit_level = module.kernel("fit_level");
     Kernel bound_queries = module.kernel("bound_queries");
     Kernel encode_queries = module.kernel("encode_queries");

@@ -28,7 +28,7 @@ void sort_queries(const Points& points, const Points& directions, float reach, B
 
 /// The order in which to take a batch of queries. It is empty where they are best taken as they are.
 BufferGPU<std::uint32_t> batch_order(const Points& points, const Points& directions, float reach, bool ordered) {
-    const bool sorts = !ordered && points.count() >= tune("MINSORT", 4096);
+    const bool sorts = !ordered && points.count() >= tune("MINSORT", bvh::is_cpu(points.context()) ? 4096 : 200000);
     BufferGPU<std::uint32_t> order(points.context(), sorts ? points.count() : 0, uninitialized,
                                    {.name = "queries' order"});
     if (sorts) {
