@@ -2,14 +2,34 @@
 
 #include "surface.cl"
 
-kernel void unsigned_distances(global const uint4* hits, ulong count, global const uint* triangles,
-                               global const uint* across, global const uchar* on_boundary, global uint2* results) {
+INLINE float length_of(float3 v) {
+    const float size = larger(magnitude(v), FLT_MIN);
+    return size * sqrt(inner(v / size, v / size));
+}
+
+/// From very far away all triangles are equally distant to a float, and a search would visit every one. So a point
+/// beyond `horizon` is searched for from there, and the rest of the way is added to its distance afterwards.
+kernel void pull_within_horizon(global const float* points, ulong points_offset, ulong count, float horizon,
+                                global float* pulled, global float* rest_of_way) {
+    const size_t i = get_global_id(0);
+    if (i < count) {
+        const float3 point = load_point(points + points_offset, i);
+        const bool is_beyond = magnitude(point) > horizon;
+        const float reach = is_beyond ? length_of(point) : 0;
+        vstore3(is_beyond ? point / reach * horizon : point, i, pulled);
+        rest_of_way[i] = is_beyond && reach < INFINITY ? reach - horizon : 0;
+    }
+}
+
+kernel void unsigned_distances(global const uint4* hits, global const float* rest_of_way, ulong count,
+                               global const uint* triangles, global const uint* across, global const uchar* on_boundary,
+                               global uint2* results) {
     const size_t i = get_global_id(0);
     if (i < count) {
         const BvhHit hit = load_hit(hits, i);
         const Surface surface = {0, triangles, across, on_boundary};
-        results[i] =
-            surface_distance(hit.distance, hit.triangle != BVH_MISS && is_on_boundary(surface, feature_at(hit)));
+        const bool is_open = hit.triangle != BVH_MISS && is_on_boundary(surface, feature_at(hit));
+        results[i] = surface_distance(hit.distance + rest_of_way[i], is_open);
     }
 }
 
@@ -41,9 +61,9 @@ INLINE float quick_height(Surface surface, global const float4* planes, Feature 
 }
 
 /// A point in the plane of an open surface keeps its distance, and counts as outside.
-kernel void signed_distances(global const float* points, ulong points_offset, global const uint4* hits, ulong count,
-                             global const float* vertices, global const uint* triangles, global const uint* across,
-                             global const uchar* on_boundary, global const float4* planes,
+kernel void signed_distances(global const float* points, global const uint4* hits, global const float* rest_of_way,
+                             ulong count, global const float* vertices, global const uint* triangles,
+                             global const uint* across, global const uchar* on_boundary, global const float4* planes,
                              global const float* vertex_normals, global uint2* results) {
     const size_t i = get_global_id(0);
     if (i >= count) {
@@ -57,7 +77,7 @@ kernel void signed_distances(global const float* points, ulong points_offset, gl
     const Surface surface = {vertices, triangles, across, on_boundary};
     const Feature feature = feature_at(hit);
     const bool is_open = is_on_boundary(surface, feature);
-    const float3 point = load_point(points + points_offset, i);
+    const float3 point = load_point(points, i);
     float height = quick_height(surface, planes, feature, point, hit.distance);
     if (height == 0 && hit.distance > 0) {
         const float3 normal = pseudonormal(surface, vertex_normals, feature, planes[hit.triangle].xyz);
@@ -65,5 +85,6 @@ kernel void signed_distances(global const float* points, ulong points_offset, gl
         // Beyond a boundary, rounding alone must not choose the side.
         height += is_open ? 0x1p-18f * hit.distance : 0;
     }
-    results[i] = surface_distance(height < 0 ? -hit.distance : hit.distance, is_open);
+    const float distance = hit.distance + rest_of_way[i];
+    results[i] = surface_distance(height < 0 ? -distance : distance, is_open);
 }

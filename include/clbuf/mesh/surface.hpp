@@ -47,6 +47,7 @@ private:
     Surface(const Context& context, const Prepared& prepared);
 
     Point origin_;
+    float horizon_;
     BufferGPU<float> vertices_;
     BufferGPU<std::uint32_t> triangles_;
     Bvh bvh_;

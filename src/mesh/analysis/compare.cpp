@@ -48,9 +48,6 @@ Deviation measure_vertices(const Mesh& source, Transform placement, const Surfac
         surface.distances(points, results);
         const std::vector<SurfaceDistance> measured = results.download();
         for (std::size_t i = 0; i < pass.size(); ++i) {
-            if (!std::isfinite(measured[i].distance)) {
-                throw ArgumentError("the meshes are too far apart for their size: align them first");
-            }
             deviation.distances[pass[i]] = static_cast<float>(unit * measured[i].distance);
             deviation.on_boundary[pass[i]] = static_cast<std::uint8_t>(measured[i].on_boundary);
         }

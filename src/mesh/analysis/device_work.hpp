@@ -13,6 +13,7 @@ struct AnalysisKernels {
     Module module;
     Kernel link_corners = module.kernel("link_corners");
     Kernel sum_corner_normals = module.kernel("sum_corner_normals");
+    Kernel pull_within_horizon = module.kernel("pull_within_horizon");
     Kernel unsigned_distances = module.kernel("unsigned_distances");
     Kernel face_planes = module.kernel("face_planes");
     Kernel signed_distances = module.kernel("signed_distances");

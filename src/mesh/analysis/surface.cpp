@@ -10,8 +10,7 @@ namespace clbuf::mesh {
 /// The host's part of the work.
 struct Surface::Prepared {
     Prepared(const Mesh& given, const SurfaceOptions& options)
-        : original(given), origin(detail::measurable_bounds(given).centre()), links(topology(given)),
-          is_signed(options.is_signed) {
+        : original(given), box(detail::measurable_bounds(given)), links(topology(given)), is_signed(options.is_signed) {
         if (given.triangles.empty()) {
             throw ArgumentError("a point cloud has no surface to measure against");
         }
@@ -24,7 +23,7 @@ struct Surface::Prepared {
     const Mesh& mesh() const { return turned ? *turned : original; }
 
     const Mesh& original;
-    Point origin;
+    Bounds box;
     Topology links;
     bool is_signed;
     std::optional<Mesh> turned;
@@ -34,7 +33,9 @@ Surface::Surface(const Context& context, const Mesh& mesh, const SurfaceOptions&
     : Surface(context, Prepared(mesh, options)) {}
 
 Surface::Surface(const Context& context, const Prepared& prepared)
-    : origin_(prepared.origin),
+    : origin_(prepared.box.centre()),
+      // From this far, a shift along the line of sight changes the closest point by less than a float can tell.
+      horizon_(static_cast<float>(1000 * prepared.box.diagonal())),
       vertices_(context, recentred(prepared.mesh().vertices, origin_), {.element_size = 3, .name = "surface vertices"}),
       triangles_(context, prepared.mesh().triangles, {.element_size = 3, .name = "surface triangles"}),
       bvh_(context, vertices_, triangles_), across_(context, prepared.links.across, {.name = "surface sides"}),
@@ -54,21 +55,27 @@ Surface::Surface(const Context& context, const Prepared& prepared)
 }
 
 void Surface::distances(BufferView<const float> points, BufferGPU<SurfaceDistance>& results) const {
+    detail::require_triples(points, "points");
     if (results.element_size() != 1 || results.context() != context()) {
         throw ArgumentError("the results must have element size 1, and belong to the surface's context");
     }
     const auto& kernels = context().cached<detail::AnalysisKernels>();
+    const std::size_t count = points.count();
+    const Range range = Range{count}.rounded_up();
+    BufferGPU<float> pulled(context(), count, uninitialized, {.element_size = 3, .name = "pulled points"});
+    BufferGPU<float> rest_of_way(context(), count, uninitialized, {.name = "rest of the way"});
+    kernels.pull_within_horizon(range, with_offset(points), count, horizon_, pulled, rest_of_way);
+
     RayIntersectionBuffer hits(context(), 0, {.name = "closest points"});
-    bvh_.closest_points(points, hits);
-    results.resize(hits.count(), uninitialized);
-    const Range range = Range{hits.count()}.rounded_up();
+    bvh_.closest_points(pulled, hits);
+    results.resize(count, uninitialized);
     const auto found = detail::words_of<std::uint32_t>(hits);
     const auto measured = detail::words_of<std::uint32_t>(results);
     if (normals_.empty()) {
-        kernels.unsigned_distances(range, found, hits.count(), triangles_, across_, on_boundary_, measured);
+        kernels.unsigned_distances(range, found, rest_of_way, count, triangles_, across_, on_boundary_, measured);
     } else {
-        kernels.signed_distances(range, with_offset(points), found, hits.count(), vertices_, triangles_, across_,
-                                 on_boundary_, planes_, normals_, measured);
+        kernels.signed_distances(range, pulled, found, rest_of_way, count, vertices_, triangles_, across_, on_boundary_,
+                                 planes_, normals_, measured);
     }
 }
 

@@ -120,9 +120,19 @@ TEST_CASE("an open sheet has a side, a boundary, and its full distance in its ow
     }
 }
 
+TEST_CASE("points very far away keep a float's precision") {
+    for (const double far : {1e3, 4e3, 1e5, 1e7, 1e25}) {
+        const auto results = signed_distances(cube(), {{far, 0.5, 0}, {-far, 2 * far, 0.5 * far}});
+        CHECK(results[0].distance == doctest::Approx(far - 1).epsilon(3e-7));
+        CHECK(results[1].distance == doctest::Approx(std::hypot(far - 1, 2 * far - 1, far / 2 - 1)).epsilon(3e-7));
+    }
+}
+
 TEST_CASE("no points give no results, and a NaN point an infinite distance") {
     CHECK(signed_distances(cube(), {}).empty());
-    CHECK(std::isinf(signed_distances(cube(), {{NAN, 0, 0}})[0].distance));
+    for (const SurfaceDistance result : signed_distances(cube(), {{NAN, 0, 0}, {0, INFINITY, 0}, {NAN, 1e9, 0}})) {
+        CHECK(std::isinf(result.distance));
+    }
 }
 
 TEST_CASE("vertex normals weigh by angle, so a cube's point along its diagonals [small]") {
