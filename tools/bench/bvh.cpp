@@ -30,10 +30,12 @@ struct QueryTargets {
 /// against Embree where that runs.
 class MeshBench {
 public:
-    MeshBench(const Context& context, std::string name, oracle::Surface surface)
+    /// Tolerances are shares of `diagonal`, by default the mesh's own.
+    MeshBench(const Context& context, std::string name, oracle::Surface surface, double diagonal = 0)
         : context_(context), name_(std::move(name)), surface_(std::move(surface)),
-          diagonal_(oracle::diagonal(surface_.vertices)), vertices_(upload(surface_.vertices)),
-          triangles_(context, surface_.triangles, {.element_size = 3}), hits_(context) {
+          diagonal_(diagonal > 0 ? diagonal : oracle::diagonal(surface_.vertices)),
+          vertices_(upload(surface_.vertices)), triangles_(context, surface_.triangles, {.element_size = 3}),
+          hits_(context) {
         surface_.vertices.reserve(surface_.vertices.size() + 1);
     }
 
@@ -131,7 +133,7 @@ private:
                 .target_speedup = on(context_, targets.cpu_speedup, {})};
     }
 
-    bool agree(double a, double b) const { return a == b || std::abs(a - b) <= 2e-6 * diagonal_; }
+    bool agree(double a, double b, double share = 2e-6) const { return a == b || std::abs(a - b) <= share * diagonal_; }
 
     static bool is_sampled(std::size_t item, std::size_t count) { return item % (count / 8 + 1) == count / 16; }
 
@@ -163,9 +165,9 @@ private:
                               std::string_view work) const {
         std::size_t differing = 0;
         for (std::size_t item = 0; item < hits.size(); ++item) {
-            differing += agree(hits[item].distance, distances[item]) ? 0 : 1;
+            differing += agree(hits[item].distance, distances[item], 1e-5) ? 0 : 1;
         }
-        require(differing <= hits.size() / 20 + 1, fmt::format("{}: {} differ from Embree", work, differing));
+        require(differing <= hits.size() / 100 + 1, fmt::format("{}: {} differ from Embree", work, differing));
     }
 
     void require_holds_own_vertices(const mesh::Bvh& bvh) {
@@ -226,7 +228,7 @@ void run_shapes(const Context& context) {
     oracle::Surface stray = oracle::ball(7);
     const Points queries = displaced(stray.vertices, near_amplitude);
     oracle::add_triangle(stray, {1e7F, 0, 0}, {1e7F, 1, 0}, {1e7F, 0, 1});
-    MeshBench(context, "ball and far stray", stray).closest("near", queries);
+    MeshBench(context, "ball and far stray", stray, oracle::diagonal(queries)).closest("near", queries);
 }
 
 const Suite scan_pair_suite("scan-pair", run_scan_pair);

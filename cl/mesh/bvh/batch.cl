@@ -43,13 +43,19 @@ BVH_INLINE void finish_query(BvhGoal goal, Batch batch, uint query, const BvhSea
 
 #if BVH_WIDTH == 16
 
+/// The searches that a work-item keeps going.
+#define SLOTS 32
+
+/// A tree with fewer words of nodes than this stays in the cache, and fetching ahead only costs time.
+#define CACHED_NODE_WORDS (1 << 19)
+
 /// As many cache lines as a node has, which cover a leaf too.
 BVH_INLINE void fetch_link_ahead(global const float* tree, uint link) {
     const size_t leaf = bvh_leaf_word(tree, link);
     const size_t node = bvh_node_word(link < BVH_LEAF ? link : BVH_ROOT);
     global const float* words = tree + (bvh_is_leaf(link) ? leaf : node);
 #pragma unroll
-    for (uint line = 0; line < PREFETCH_LINES; ++line) {
+    for (uint line = 0; line < BVH_ROWS; ++line) {
         fetch_ahead(words + 16 * line);
     }
 }
@@ -68,8 +74,8 @@ BVH_INLINE uint take_slot(uint* slots) {
     return slot;
 }
 
-/// A CPU keeps many searches going, and gives each one step in turn: first those at nodes, then those at leaves.
-/// Their steps overlap in the pipeline, memory arrives while the others run, and no branch depends on a single search.
+/// A CPU keeps many searches going, and gives each one step in turn: all nodes, all leaves, then all moves.
+/// Such short, independent steps overlap in the pipeline, and memory arrives while the others run.
 BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
     BvhSearch searches[SLOTS];
     BvhWalk walks[SLOTS];
@@ -81,11 +87,12 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
         links[slot] = BVH_NO_LINK;
     }
 
+    const bool is_large = as_uint(batch.tree[BVH_FIRST_LEAF_WORD]) > CACHED_NODE_WORDS;
     uint busy = 0;
     while (busy != 0 || next < end) {
-        for (uint idle = ~busy & ~0u >> (32 - SLOTS); idle != 0 && next < end; ++next) {
+        for (uint idle = ~busy; idle != 0 && next < end; ++next) {
             const uint slot = take_slot(&idle);
-            fetch_query_ahead(goal, batch, query_at(batch, min(next + 16, end - 1)));
+            fetch_query_ahead(goal, batch, query_at(batch, min(next + LOOK_AHEAD, end - 1)));
             queries[slot] = query_at(batch, next);
             start_query(goal, batch, queries[slot], searches + slot);
             bvh_walk_start(walks + slot);
@@ -112,7 +119,9 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
         for (uint moving = busy; moving != 0;) {
             const uint slot = take_slot(&moving);
             links[slot] = bvh_walk_next(walks + slot, batch.tree, searches[slot].limit);
-            fetch_link_ahead(batch.tree, links[slot]);
+            if (is_large) {
+                fetch_link_ahead(batch.tree, links[slot]);
+            }
         }
         while (done != 0) {
             const uint slot = take_slot(&done);

@@ -5,6 +5,11 @@
 
 #define BVH_INLINE static inline __attribute__((always_inline))
 
+// Compiled straight to a CPU's own code, where Clang's built-in functions are at hand.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define BVH_NATIVE_CPU
+#endif
+
 #if BVH_WIDTH == 16
 
 #define BVH_LANES 16
@@ -34,7 +39,7 @@ BVH_INLINE uint bvh_bits(int16 comparison) {
 
 /// The smallest lane. Floats that are not negative order as their bits do.
 BVH_INLINE int bvh_least(int16 sixteen) {
-#if __clang_major__ >= 14
+#if defined(BVH_NATIVE_CPU) && __clang_major__ >= 14
     return __builtin_reduce_min(sixteen);
 #else
     const int8 eight = BVH_MIN(sixteen.lo, sixteen.hi);

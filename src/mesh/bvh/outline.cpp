@@ -12,7 +12,6 @@
 namespace clbuf::mesh::bvh {
 namespace {
 
-constexpr unsigned morton_bits = 30;
 constexpr std::size_t max_key_rows = 6;
 
 /// `value` times `factor` to the power of `times`, or `most` if that is less.
@@ -26,8 +25,8 @@ std::size_t grown(std::size_t value, std::size_t factor, std::size_t times, std:
 /// Nodes of leaves alone hold more than a leaf each, and outnumber the nodes with several nodes below them. Any other
 /// node is full of leaves or holds more than a twig.
 std::size_t most_nodes(const Shape& shape, std::size_t count) {
-    return std::max(2 * count / (shape.leaf_size + 1), count / (shape.width - 1)) +
-           (shape.twig_size > shape.leaf_size ? count / shape.twig_size : 0) + 2;
+    const std::size_t over_twigs = shape.twig_size > shape.leaf_size ? count / shape.twig_size : 0;
+    return std::max(2 * count / (shape.leaf_size + 1), count / (shape.width - 1)) + over_twigs + 2;
 }
 
 /// Makes the outline's links and level sizes, and returns the size of the largest crowd, or zero.
@@ -39,8 +38,8 @@ std::size_t split(const BufferGPU<std::uint32_t>& codes, std::size_t rows, Outli
     const std::size_t count = outline.order.count();
 
     // Only the device knows when the last level is reached, so the likely number is launched before asking.
-    const std::size_t likely_levels =
-        std::bit_width(count / shape.leaf_size) / std::countr_zero(shape.width) * 5 / 4 + 3;
+    const std::size_t full_levels = std::bit_width(count / shape.leaf_size) / std::countr_zero(shape.width);
+    const std::size_t likely_levels = full_levels * 5 / 4 + 3;
     std::array<std::uint32_t, report::words> found{};
     std::size_t level = 0;
     do {

@@ -2,7 +2,6 @@
 
 #include <clbuf/mesh/bvh.hpp>
 
-#include "tune.hpp"
 #include <algorithm>
 #include <string>
 
@@ -19,12 +18,6 @@ Module load_program(const Context& context, std::string_view file) {
                             {"BVH_REPORT_FAULT", std::to_string(report::fault)},
                             {"BVH_REPORT_CROWDED", std::to_string(report::crowded)},
                             {"BVH_REPORT_LEVEL_SIZES", std::to_string(report::level_sizes)}});
-    options.defines["SLOTS"] = std::to_string((int)tune("SLOTS", 32));
-    options.defines["PREFETCH_LINES"] = std::to_string((int)tune("PF", 12));
-    if (getenv("FLAGS"))
-        options.flags = getenv("FLAGS");
-    if (getenv("CLDIR"))
-        return Module::load(context, std::string(getenv("CLDIR")) + "/" + std::string(file), options);
     return Module::load(context, kernels(), file, options);
 }
 
@@ -43,29 +36,23 @@ bool is_cpu(const Context& context) {
 
 Shape Shape::of(const Context& context) {
     if (is_cpu(context)) {
-        return {.width = 16,
-                .leaf_size = (size_t)tune("LEAF", 16),
-                .twig_size = (size_t)tune("TWIG", 160),
-                .max_levels = 12,
-
-                .triangle_words = 10};
+        return {.width = 16, .leaf_size = 16, .twig_size = 160, .max_levels = 12, .triangle_words = 10};
     }
-    return {.width = 4,
-            .leaf_size = (size_t)tune("LEAF", 5),
-            .twig_size = (size_t)tune("LEAF", 5),
-            .max_levels = 24,
-
-            .triangle_words = 12};
+    return {.width = 4, .leaf_size = 5, .twig_size = 5, .max_levels = 24, .triangle_words = 12};
 }
 
 Range shared_range(const Context& context, std::size_t count) {
     const std::size_t units = context.device().compute_units;
-    return is_cpu(context) ? groups(context, 1, count, 64, 16 * units)
-                           : groups(context, tune("SG", 256), count, 1, tune("SU", 8) * units);
+    return is_cpu(context) ? groups(context, 1, count, 64, 16 * units) : groups(context, 256, count, 1, 8 * units);
 }
 
 Range batch_range(const Context& context, std::size_t count) {
-    return is_cpu(context) ? groups(context, 1, count, 512, count) : groups(context, tune("QG", 64), count, 1, count);
+    return is_cpu(context) ? groups(context, 1, count, 512, count) : groups(context, 64, count, 1, count);
+}
+
+bool sorting_pays(const Context& context, std::size_t query_count, std::size_t triangle_count) {
+    // A CPU gains once the tree outgrows its cache. A GPU gains once the queries outnumber its resident threads.
+    return is_cpu(context) ? triangle_count > 400'000 && query_count > 4096 : query_count > 200'000;
 }
 
 CoreProgram::CoreProgram(const Context& context) : module(load_program(context, "mesh/bvh/core.cl")) {}

@@ -12,6 +12,8 @@ const Sources& kernels();
 
 namespace bvh {
 
+constexpr unsigned morton_bits = 30;
+
 bool is_cpu(const Context& context);
 
 /// The form of a tree, which suits the kind of device. cl/mesh/bvh/layout.cl describes the layout.
@@ -45,6 +47,9 @@ Range shared_range(const Context& context, std::size_t count);
 
 /// The range for a kernel that calls run_batch.
 Range batch_range(const Context& context, std::size_t count);
+
+/// Whether sorting a batch of queries saves more time than it takes.
+bool sorting_pays(const Context& context, std::size_t query_count, std::size_t triangle_count);
 
 // Each program is built on first use, through Context::cached.
 

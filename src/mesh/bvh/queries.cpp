@@ -1,6 +1,5 @@
 #include "checks.hpp"
 #include "programs.hpp"
-#include "tune.hpp"
 
 #include <clbuf/algorithm.hpp>
 #include <clbuf/mesh/bvh.hpp>
@@ -11,6 +10,12 @@ namespace clbuf::mesh {
 namespace {
 
 using Points = BufferView<const float>;
+
+/// A grid of 256 cells a side is fine enough for queries, and saves a pass of the sort.
+constexpr unsigned sorted_bits = 24;
+
+/// Rays are ordered by the points that lie this share of the mesh's extent along them.
+constexpr float ray_reach = 0.02F;
 
 /// Sorts by the points or, given a `reach`, by the points that far along their rays.
 void sort_queries(const Points& points, const Points& directions, float reach, BufferGPU<std::uint32_t>& order) {
@@ -23,12 +28,13 @@ void sort_queries(const Points& points, const Points& directions, float reach, B
     BufferGPU<std::uint32_t> keys(context, count, uninitialized, {.name = "queries' keys"});
     program.bound_queries(range, with_offset(points), with_offset(directions), reach, count, bounds);
     program.encode_queries(range, with_offset(points), with_offset(directions), reach, count, bounds, keys, order);
-    sort_by_key(keys, order, {.begin_bit = (unsigned)tune("QB", 6), .end_bit = 30});
+    sort_by_key(keys, order, {.begin_bit = bvh::morton_bits - sorted_bits, .end_bit = bvh::morton_bits});
 }
 
 /// The order in which to take a batch of queries. It is empty where they are best taken as they are.
-BufferGPU<std::uint32_t> batch_order(const Points& points, const Points& directions, float reach, bool ordered) {
-    const bool sorts = !ordered && points.count() >= tune("MINSORT", bvh::is_cpu(points.context()) ? 4096 : 200000);
+BufferGPU<std::uint32_t> batch_order(const Bvh& tree, const Points& points, const Points& directions, float reach,
+                                     bool ordered) {
+    const bool sorts = !ordered && bvh::sorting_pays(tree.context(), points.count(), tree.triangle_count());
     BufferGPU<std::uint32_t> order(points.context(), sorts ? points.count() : 0, uninitialized,
                                    {.name = "queries' order"});
     if (sorts) {
@@ -60,9 +66,8 @@ void check_distance(float distance, std::string_view name) {
 /// Rays that have been checked and ordered.
 class RayBatch {
 public:
-    RayBatch(const Points& tree, float extent, const Points& origins, const Points& directions,
-             const RayOptions& options)
-        : tree_(tree), origins_(origins), directions_(directions), options_(options), order_(tree.context()) {
+    RayBatch(const Bvh& tree, float extent, const Points& origins, const Points& directions, const RayOptions& options)
+        : tree_(tree.data()), origins_(origins), directions_(directions), options_(options), order_(tree.context()) {
         bvh::check_triples(tree.context(), origins, "origins", Bvh::max_queries);
         bvh::check_triples(tree.context(), directions, "directions", Bvh::max_queries);
         if (origins.count() != directions.count()) {
@@ -75,7 +80,7 @@ public:
             throw ArgumentError(
                 fmt::format("min_distance {} is above max_distance {}", options.min_distance, options.max_distance));
         }
-        order_ = batch_order(origins, directions, extent * (float)tune("REACH", 20) / 1000, options.ordered);
+        order_ = batch_order(tree, origins, directions, extent * ray_reach, options.ordered);
     }
 
     /// Launches a kernel of cl/mesh/bvh/cast.cl. An empty buffer reaches it as a null pointer.
@@ -118,7 +123,7 @@ void Bvh::closest_points(const Points& queries, RayIntersectionBuffer& hits, con
     check_output(owner, hits, "hits");
     check_distance(options.max_distance, "max_distance");
 
-    const BufferGPU<std::uint32_t> order = batch_order(queries, queries, 0, options.ordered);
+    const BufferGPU<std::uint32_t> order = batch_order(*this, queries, queries, 0, options.ordered);
     hits.resize(queries.count(), uninitialized);
     owner.cached<bvh::CoreProgram>().closest_points(bvh::batch_range(owner, queries.count()), tree_,
                                                     with_offset(queries), order, queries.count(), options.max_distance,
@@ -127,13 +132,13 @@ void Bvh::closest_points(const Points& queries, RayIntersectionBuffer& hits, con
 
 void Bvh::cast_rays(const Points& origins, const Points& directions, RayIntersectionBuffer& hits,
                     const RayOptions& options) const {
-    const RayBatch rays(tree_, extent_, origins, directions, options);
+    const RayBatch rays(*this, extent_, origins, directions, options);
     rays.cast_for_one_hit_each(context().cached<bvh::CastProgram>().first_hits, hits);
 }
 
 void Bvh::cast_rays_any(const Points& origins, const Points& directions, RayIntersectionBuffer& hits,
                         const RayOptions& options) const {
-    const RayBatch rays(tree_, extent_, origins, directions, options);
+    const RayBatch rays(*this, extent_, origins, directions, options);
     rays.cast_for_one_hit_each(context().cached<bvh::CastProgram>().any_hits, hits);
 }
 
@@ -142,7 +147,7 @@ void Bvh::cast_rays_all(const Points& origins, const Points& directions, RayInte
     const Context owner = context();
     check_output(owner, hits, "hits");
     check_output(owner, offsets, "offsets");
-    const RayBatch rays(tree_, extent_, origins, directions, options);
+    const RayBatch rays(*this, extent_, origins, directions, options);
     const bvh::CastProgram& program = owner.cached<bvh::CastProgram>();
     const std::size_t count = origins.count();
 

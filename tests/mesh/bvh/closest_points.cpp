@@ -122,11 +122,13 @@ TEST_CASE("closest points scale with the mesh") {
 }
 
 TEST_CASE("sorting the queries changes no result, and one that is not finite is a miss") {
-    Points queries = random_points(70000, 1.2F);
+    // Large enough to be sorted on either kind of device.
+    const Surface surface = ball(8);
+    Points queries = moved(surface.vertices, 1.001F);
     queries[5][1] = std::numeric_limits<float>::quiet_NaN();
     queries[6][2] = -std::numeric_limits<float>::infinity();
     for_each_form([&](const Context& context) {
-        const Scene scene(context, ball(3));
+        const Scene scene(context, surface);
         const Hits hits = scene.closest(queries);
         CHECK(hits == scene.closest(queries, {.ordered = true}));
         CHECK(hits[5] == mesh::Hit{});

@@ -88,6 +88,24 @@ TEST_CASE("a ray from outside crosses a closed mesh an even number of times, eve
     });
 }
 
+TEST_CASE("rays that graze a flat, tilted surface do not slip through it") {
+    const auto tilted = [](Points points) {
+        for (auto& [x, y, z] : points) {
+            z += 0.37F * x - 0.81F * y;
+        }
+        return points;
+    };
+    const Surface surface{tilted(cube(4).vertices), cube(4).triangles};
+    for_each_form([&](const Context& context) {
+        const Scene scene(context, surface);
+        for (const float height : {1e-2F, 1e-4F, 1e-6F}) {
+            for (const Hits& list : scene.all_hits(through_seams(surface, tilted({{0.3F, 0.6F, height}})[0]))) {
+                REQUIRE(list.size() % 2 == 1);
+            }
+        }
+    });
+}
+
 TEST_CASE("a ray along an axis hits edges and corners, with weights of exactly zero") {
     Surface surface;
     add_triangle(surface, {0, 0, 0}, {3, 0, 0}, {0, 3, 0});
@@ -128,14 +146,16 @@ TEST_CASE("distance limits are inclusive, and all hits come nearest first") {
 
 TEST_CASE("sorting the rays changes no result, and one without a finite origin and direction is a miss") {
     constexpr float infinity = std::numeric_limits<float>::infinity();
-    Rays rays{random_points(300000, 0.3F), random_points(300000, 1, 2)};
+    // Large enough to be sorted on either kind of device.
+    const Surface surface = ball(8);
+    Rays rays{moved(surface.vertices, 0.9F), surface.vertices};
     rays.origins[0][0] = std::nanf("");
     rays.origins[1][1] = infinity;
     rays.directions[2] = {0, 0, 0};
     rays.directions[3][2] = std::nanf("");
     rays.directions[4][0] = -infinity;
     for_each_form([&](const Context& context) {
-        const Scene scene(context, ball(2));
+        const Scene scene(context, surface);
         const Hits hits = scene.first_hits(rays);
         CHECK(hits == scene.first_hits(rays, {.ordered = true}));
         CHECK(Hits(hits.begin(), hits.begin() + 5) == Hits(5));
