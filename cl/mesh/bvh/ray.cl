@@ -44,7 +44,7 @@ BVH_INLINE BvhRay bvh_make_ray(float3 origin, float3 direction, float min_distan
     const float stretch = sqrt(1 + ray.shear.x * ray.shear.x + ray.shear.y * ray.shear.y);
     const float pace_z = heading.z < 0 ? -stretch : stretch;
     ray.pace = (float3)(bvh_pace(ray.shear.x, pace_z), bvh_pace(ray.shear.y, pace_z), pace_z);
-    ray.entry_rows = 2 * ray.axes + (as_uint3(ray.pace) >> 31);
+    ray.entry_rows = 2 * ray.axes + (uint3)(ray.pace.x < 0, ray.pace.y < 0, ray.pace.z < 0);
     const float3 slack = fabs(ray.pace) * (BVH_SLACK * bvh_largest_magnitude(origin));
     ray.entry_bias = -ray.origin * ray.pace - slack;
     ray.exit_bias = -ray.origin * ray.pace + slack;
