@@ -28,9 +28,10 @@ INLINE void move_words(global const WORD* input, global const uint* indices, glo
 
 INLINE void move_chunk(global const WORD* input, global const uint* indices, global WORD* output, ulong indexed_count,
                        Span chunk, bool scatters) {
+    const bool prefetches = WORDS_AHEAD > 0 && indexed_count * WORDS * sizeof(WORD) >= PREFETCH_FROM;
     ulong at = chunk.begin + item_id();
     for (; at + (BATCH - 1) * GROUP < chunk.end; at += BATCH * GROUP) {
-        if (WORDS_AHEAD > 0 && at + WORDS_AHEAD + BATCH <= chunk.end) {
+        if (prefetches && at + WORDS_AHEAD + BATCH <= chunk.end) {
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
                 PREFETCH((scatters ? output : input) + (ulong)indices[(at + WORDS_AHEAD + i) / WORDS] * WORDS);
             }

@@ -19,7 +19,9 @@ struct PermuteProgram {
 
     static Module build(const Context& context, std::size_t word_size, std::size_t words) {
         Defines defines = word_defines(word_size, words);
-        defines["WORDS_AHEAD"] = std::to_string(tuning_for(context).words_ahead);
+        const Tuning& tuning = tuning_for(context);
+        defines.insert({{"WORDS_AHEAD", std::to_string(tuning.words_ahead)},
+                        {"PREFETCH_FROM", std::to_string(tuning.prefetch_from)}});
         return build_primitive(context, "permute.cl", std::move(defines));
     }
 

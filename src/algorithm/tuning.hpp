@@ -26,7 +26,8 @@ struct Tuning {
     std::size_t uncached_from; ///< An output of this many bytes is written past the cache.
 
     Grain permute;
-    std::size_t words_ahead; ///< How far ahead to prefetch; 0 for not at all.
+    std::size_t words_ahead;   ///< How far ahead to prefetch; 0 for not at all.
+    std::size_t prefetch_from; ///< Fewer bytes than this are in the cache already.
 
     Grain histogram;
 

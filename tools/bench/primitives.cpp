@@ -61,11 +61,11 @@ private:
         if (!wants(primitive)) {
             return;
         }
-        const Repeats repeats{.at_least = count_ > 50'000'000 ? 1 : 2, .seconds = targets_.empty() ? 0.01 : 0.1};
+        const Repeats repeats{.at_least = 1, .seconds = targets_.empty() ? 0.01 : 0.1};
         std::vector<double> our_times;
         std::vector<double> peer_times;
-        // A peer that takes seconds gets one turn.
-        while (our_times.size() < 3 && (peer_times.empty() || peer_times.front() < 1000)) {
+        // In the sweep, a slow peer gets one turn.
+        while (our_times.size() < 3 && (peer_times.empty() || peer_times.front() < 200 || !targets_.empty())) {
             our_times.push_back(median_ms(context_, ours, repeats, prepare_ours));
             peer_times.push_back(median_ms(context_, peer, repeats, prepare_peer));
         }
@@ -75,7 +75,9 @@ private:
         row.value = quantile(our_times, 0.5);
         row.peer = "Boost.Compute";
         row.peer_value = quantile(peer_times, 0.5);
-        row.target_speedup = targets_.empty() ? 1 : row.target_speedup;
+        if (targets_.empty() && !primitive.ends_with("+check")) {
+            row.target_speedup = 1;
+        }
         report(row);
     }
 
