@@ -15,7 +15,7 @@ struct SortVariant {
     std::size_t value_size = 0; ///< 0 for keys alone.
     bool floating = false;
 
-    auto operator<=>(const SortVariant&) const = default;
+    auto operator<=>(const SortVariant&) const = default; // NOLINT(modernize-use-nullptr): a false alarm
 
     /// The macros of sort_digit.cl.
     Defines defines(std::size_t digit_bits) const;

@@ -108,9 +108,10 @@ TEST_CASE("moves name what is wrong with their arguments") {
     check_throws<ArgumentError>([&] { scatter(input, ones, pairs); }, {"element size 1, not 2"});
 }
 
-TEST_CASE("views past 4 GiB, and counts past 2^32, work" * doctest::skip(std::getenv("CLBUF_TEST_HUGE") == nullptr)) {
+TEST_CASE("views past 4 GiB, and counts past 2^32, work" *
+          doctest::skip(select_device().max_allocation < (5ULL << 30U))) {
     constexpr std::size_t count = (std::size_t{1} << 32) + 5;
-    const Context& context = context_for(Shape::native);
+    const Context context;
     BufferGPU<std::uint8_t> flags(context, count);
     flags.view(7, 1).fill(3);
     flags.view(count - 2, 1).fill(9);
