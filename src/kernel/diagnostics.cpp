@@ -4,6 +4,7 @@
 #include "kernel/source.hpp"
 #include "kernel/source_lines.hpp"
 
+#include <set>
 #include <sstream>
 
 namespace clbuf::detail {
@@ -46,10 +47,13 @@ std::string readable_line(std::string_view line, std::string_view flattened) {
 
 std::string readable_log(std::string_view log, std::string_view flattened) {
     std::vector<std::string> lines;
+    std::set<std::string> warnings;
     std::istringstream stream{std::string(trimmed(log))};
     for (std::string line; std::getline(stream, line);) {
         const bool says_nothing_new = line.starts_with("Device ") && line.find(" failed to build") != std::string::npos;
-        if (!trimmed(line).empty() && !says_nothing_new) {
+        // PoCL preprocesses twice, and reports both times.
+        const bool repeats = line.starts_with("warning: ") && !warnings.insert(line).second;
+        if (!trimmed(line).empty() && !says_nothing_new && !repeats) {
             lines.push_back(readable_line(line, flattened));
         }
     }

@@ -10,7 +10,7 @@
 namespace clbuf::detail {
 
 /// The files under cl/clbuf, which any module may include.
-const Sources& builtin_kernels();
+const Sources& builtin_kernels(); // NOLINT(readability-redundant-declaration): only in a unity build
 
 /// The limit on a file, and on a module with its includes.
 inline constexpr std::size_t largest_source = std::size_t{64} << 20;

@@ -53,7 +53,8 @@ TEST_CASE("a module is saved after its results, and a hit still checks arguments
         check_throws<ArgumentError>([&] { sum(Range{1}, out, 1); }, {"Two is 8 bytes"});
         check_throws<ArgumentError>([&] { sum(Range{2}.groups_of(2), out, std::array{1, 2}); }, {"requires"});
         CHECK(module.kernel_names().size() == 1);
-        CHECK(module.warnings().find("kept") != std::string::npos);
+        CHECK(module.warnings().starts_with("<source>:1:2: warning: kept"));
+        CHECK(module.warnings().find("warning: kept", 20) == std::string::npos);
         CHECK(counter.builds == builds);
         CHECK(files_in(folder.path()).size() == 1 - builds);
         save_modules(context);

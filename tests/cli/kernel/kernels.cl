@@ -30,6 +30,10 @@ kernel void locate(global int2* places) {
     places[at] = (int2)(get_global_id(0), get_global_id(1));
 }
 
+kernel void halve(global half* out) {
+    vstore_half(get_global_id(0) * 0.5f, get_global_id(0), out);
+}
+
 kernel void corner(global const float* vertices, global const uint* triangles, global float* out) {
     vstore3(vload3(triangles[3 * get_global_id(0) + 2], vertices), get_global_id(0), out);
 }

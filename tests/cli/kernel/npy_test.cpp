@@ -30,7 +30,7 @@ TEST_CASE("a file is written back as NumPy wrote it") {
           npy<int>("[('a', '|u1'), ('', '|V3'), ('b', '<f4', (2,))]", "(1,)", {1, 2, 3})}) {
         CHECK(to_npy(parse_npy(file)) == file);
     }
-    const std::string accented = to_npy(parse_npy(npy<int>("[('é', '<i4')]", "(1,)", {7})));
+    const std::string accented = to_npy(parse_npy(npy<int>("[('\xe9', '<i4')]", "(1,)", {7})));
     CHECK(accented[6] == 3);
     CHECK(summary("x", parse_npy(accented)).find(".é: int32  min 7") != std::string::npos);
 }

@@ -58,7 +58,9 @@ TEST_CASE("values take their types from the signature") {
                   {"[12, 24, 36, 18, 30, 42]"});
     check_outcome(run_line("shift --global 2 points=iota:2 by=1 factor=float:1"), 0,
                   {"float32[2, 3]", "[1, 2, 3, 4, 5, 6]"});
-    check_outcome(run_line("locate --global 3,2 --offset 0,5 places=zeros:2x3"), 0,
+    check_outcome(run_line("halve --global 3 out=zeros:3"), 0, {"float16[3]", "[0, 0.5, 1]"});
+    check_outcome(run_line("halve --global 3 out=iota:3"), 2, {"half values come from"});
+    check_outcome(run_line("locate --global 3x2 --offset 0,5 places=zeros:2x3"), 0,
                   {"int32[2, 3, 2]  min 0  max 6", "[0, 5, 1, 5, 2, 5, ...]"});
 }
 

@@ -55,7 +55,8 @@ void check_files(const std::vector<std::string>& files, const ModuleOptions& opt
         }
     }
     if (failed > 0) {
-        reject("{} of {} did not build", failed, files.size() == 1 ? "1 file" : fmt::format("{} files", files.size()));
+        reject("{} did not build",
+               files.size() == 1 ? "the file" : fmt::format("{} of {} files", failed, files.size()));
     }
 }
 

@@ -36,15 +36,21 @@ Layout lane_layout(const ValueType& type) {
     return Layout::number(kind, ValueType::of(type.scalar).size);
 }
 
+std::optional<Layout> lane_layout(const Parameter& parameter) {
+    if (parameter.type_name.substr(0, parameter.type_name.find_first_of("12348")) == "half") {
+        return Layout::number('f', 2);
+    }
+    return parameter.type.is_struct() ? std::nullopt : std::optional(lane_layout(parameter.type));
+}
+
 Input::Input(const Parameter& taken_as, Array given) : type(taken_as.type), array(std::move(given)) {
     if (taken_as.type_name == "void") {
         type = ValueType::of(Scalar::uint8);
         extent = {array.bytes.size()};
         return;
     }
-    const bool is_half = taken_as.type_name.substr(0, taken_as.type_name.find_first_of("12348")) == "half";
-    if (!type.is_struct() || is_half) {
-        const std::string wanted = (is_half ? Layout::number('f', 2) : lane_layout(type)).type_name();
+    if (const auto lane = lane_layout(taken_as)) {
+        const std::string wanted = lane->type_name();
         if (array.item.is_record() || array.item.fields.front().type_name() != wanted) {
             reject("the array is {}, but {} needs {}; save a.astype('{}')", array.type_name(), taken_as.type_name,
                    wanted, wanted);

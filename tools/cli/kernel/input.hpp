@@ -4,6 +4,8 @@
 
 #include <clbuf/kernel.hpp>
 
+#include <optional>
+
 namespace clbuf::cli {
 
 /// An array that has been found to suit a parameter.
@@ -29,5 +31,7 @@ private:
 
 /// The layout of one lane of a built-in type.
 Layout lane_layout(const ValueType& type);
+/// The same for a parameter, which may be of `half`. Nothing for a struct, a typedef or `void`.
+std::optional<Layout> lane_layout(const Parameter& parameter);
 
 } // namespace clbuf::cli

@@ -16,6 +16,17 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longest_header = 10000;
 constexpr std::size_t largest_item = std::size_t{1} << 30;
 
+/// Before version 3, a header is Latin-1.
+std::string from_latin1(std::string_view text) {
+    std::string utf8;
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        utf8 += byte < 128 ? std::string{letter}
+                           : std::string{static_cast<char>(0xc0 | byte >> 6), static_cast<char>(byte & 0xbf)};
+    }
+    return utf8;
+}
+
 /// Reads the Python literal that heads a file.
 class HeaderParser {
 public:
@@ -189,7 +200,8 @@ Array parse_npy(std::string bytes) {
     if (length > longest_header) {
         reject("its header is longer than the limit of {} bytes", longest_header);
     }
-    Array array = HeaderParser(std::string_view(bytes).substr(start, length)).parse();
+    const std::string header = bytes.substr(start, length);
+    Array array = HeaderParser(version < 3 ? from_latin1(header) : header).parse();
     array.bytes = std::move(bytes.erase(0, start + length));
     if (const std::size_t promised = volume(array.shape, array.item.size); promised != array.bytes.size()) {
         reject("its header says {}, which is {} bytes, but {} follow", array.type_name(), promised, array.bytes.size());

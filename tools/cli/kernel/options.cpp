@@ -63,7 +63,10 @@ void add_run(CLI::App& app) {
     add_repeated(*command, "--out", "NAME=FILE.npy", "Save an output", assigning_to(job->outputs));
     add_repeated(*command, "--expect", "NAME=FILE.npy", "Fail unless an output matches", assigning_to(job->expected));
     const auto add_amount = [command](const std::string& name, double& amount, const std::string& help) {
-        command->add_option(name, amount, help)->check(CLI::NonNegativeNumber.description(""))->capture_default_str();
+        const auto not_negative = [](const std::string& word) -> std::string {
+            return word.starts_with('-') ? "it cannot be negative" : "";
+        };
+        command->add_option(name, amount, help)->check(not_negative)->capture_default_str();
     };
     add_amount("--rtol", job->tolerance.relative, "The relative tolerance for floats");
     add_amount("--atol", job->tolerance.absolute, "The absolute tolerance for floats");

@@ -33,7 +33,6 @@ std::vector<Variant> combinations(const RunJob& job) {
                 variant.label += fmt::format("{}{}={}", base.label.empty() ? "" : " ", name, value);
                 if (name == "local") {
                     variant.job.local = value;
-                    std::ranges::replace(variant.job.local, 'x', ',');
                 } else {
                     variant.job.build.defines[name] = value;
                 }

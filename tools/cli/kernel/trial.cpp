@@ -1,10 +1,8 @@
 #include "trial.hpp"
 
 #include "../commands.hpp"
-#include "literals.hpp"
 #include "npy.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <fcntl.h>
@@ -48,20 +46,21 @@ void Trial::bind(const Parameter& parameter) {
 }
 
 Range Trial::make_range() {
-    const auto axes = [this](std::string_view option, std::string_view text, std::size_t unused) {
-        const std::vector<std::string_view> parts = split_at(text, ",");
-        if (parts.size() > 3) {
+    std::size_t dimensions = 0;
+    const auto axes = [&](std::string_view option, std::string_view text, std::size_t unused) {
+        Shape sizes = values_.counts(text);
+        if (dimensions = sizes.size(); dimensions > 3) {
             reject<UsageError>("{} takes one to three counts, not '{}'", option, text);
         }
-        Range::Sizes sizes{unused, unused, unused};
-        std::ranges::transform(parts, sizes.begin(), [this](std::string_view part) { return values_.count(part); });
+        sizes.resize(3, unused);
         return sizes;
     };
-    const auto [x, y, z] = axes("--global", job_.global, 1);
-    const auto commas = std::ranges::count(job_.global, ',');
-    Range range = commas == 0 ? Range{x} : commas == 1 ? Range{x, y} : Range{x, y, z};
+    const Shape size = axes("--global", job_.global, 1);
+    Range range = dimensions == 1   ? Range{size[0]}
+                  : dimensions == 2 ? Range{size[0], size[1]}
+                                    : Range{size[0], size[1], size[2]};
     if (!job_.local.empty()) {
-        const Range::Sizes group = axes("--local", job_.local, 1);
+        const Shape group = axes("--local", job_.local, 1);
         range = range.groups_of(group[0], group[1], group[2]);
         for (std::size_t axis = 0; axis < range.dimensions() && !job_.round_up; ++axis) {
             if (range.size()[axis] % group[axis] != 0) {
@@ -72,7 +71,7 @@ Range Trial::make_range() {
         }
     }
     if (!job_.offset.empty()) {
-        const Range::Sizes offset = axes("--offset", job_.offset, 0);
+        const Shape offset = axes("--offset", job_.offset, 0);
         range = range.offset_by(offset[0], offset[1], offset[2]);
     }
     return job_.round_up ? range.rounded_up() : range;

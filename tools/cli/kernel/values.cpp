@@ -41,6 +41,9 @@ const Layout& require_lane(const std::optional<Layout>& lane, const Parameter& t
         reject<UsageError>("only the size of {} is known; say what it holds, as in float:{}, or give a .npy file",
                            target.type_name, text);
     }
+    if (lane->type_name() == "float16") {
+        reject<UsageError>("half values come from a .npy file, zeros:N or like:NAME");
+    }
     return *lane;
 }
 
@@ -174,10 +177,19 @@ std::size_t Values::count(std::string_view text) {
     return parse_count(text);
 }
 
+Shape Values::counts(std::string_view text) {
+    const bool x_separates = text.find_first_of(":,") == std::string_view::npos && !text.starts_with("0x");
+    Shape shape;
+    for (const std::string_view length : split_at(text, x_separates ? "x" : ",")) {
+        shape.push_back(count(length));
+    }
+    return shape;
+}
+
 Array Values::make_array(const Parameter& target, std::string_view text) {
     std::optional<Layout> lane = take_type(text);
-    if (!lane && !target.type.is_struct()) {
-        lane = lane_layout(target.type);
+    if (!lane) {
+        lane = lane_layout(target);
     }
     const auto [head, tail] = at_colon(text);
     if (const auto file = file_named_by(text)) {
@@ -206,14 +218,7 @@ Array Values::make_array(const Parameter& target, std::string_view text) {
 Array Values::generate(const Parameter& target, const std::optional<Layout>& lane, std::string_view kind,
                        std::string_view size) {
     Array array{lane.value_or(Layout::opaque(std::max<std::size_t>(target.type.size, 1)))};
-    if (kind == "like") {
-        array.shape = input(size).extent;
-    } else {
-        const bool has_axes = size.find(':') == std::string_view::npos && !size.starts_with("0x");
-        for (const std::string_view length : split_at(size, has_axes ? "x," : ",")) {
-            array.shape.push_back(count(length));
-        }
-    }
+    array.shape = kind == "like" ? input(size).extent : counts(size);
     const std::size_t length = volume(array.shape);
     if (const std::size_t lanes = target.type.is_struct() ? target.type.size / array.item.size : target.type.lanes;
         lanes > 1) {

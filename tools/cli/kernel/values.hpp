@@ -31,10 +31,12 @@ public:
     /// How many values a local parameter is to hold.
     std::size_t local_count(const Parameter& local);
 
-    /// A number, count:NAME or size:NAME.
-    std::size_t count(std::string_view text);
+    /// Counts with commas between them, or numbers with an x between them.
+    Shape counts(std::string_view text);
 
 private:
+    /// A number, count:NAME or size:NAME.
+    std::size_t count(std::string_view text);
     Array make_array(const Parameter& target, std::string_view text);
     Array generate(const Parameter& target, const std::optional<Layout>& lane, std::string_view kind,
                    std::string_view size);
