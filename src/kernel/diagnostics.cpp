@@ -43,6 +43,12 @@ std::string readable_line(std::string_view line, std::string_view flattened) {
     return std::string(line);
 }
 
+/// PoCL's closing line, and what NVIDIA says of every kernel.
+bool is_noise(std::string_view line) {
+    return (line.starts_with("Device ") && line.find(" failed to build") != std::string_view::npos) ||
+           line.find("is a kernel, so overriding noinline attribute") != std::string_view::npos;
+}
+
 } // namespace
 
 std::string readable_log(std::string_view log, std::string_view flattened) {
@@ -50,10 +56,9 @@ std::string readable_log(std::string_view log, std::string_view flattened) {
     std::set<std::string> warnings;
     std::istringstream stream{std::string(trimmed(log))};
     for (std::string line; std::getline(stream, line);) {
-        const bool says_nothing_new = line.starts_with("Device ") && line.find(" failed to build") != std::string::npos;
         // PoCL preprocesses twice, and reports both times.
         const bool repeats = line.starts_with("warning: ") && !warnings.insert(line).second;
-        if (!trimmed(line).empty() && !says_nothing_new && !repeats) {
+        if (!trimmed(line).empty() && !is_noise(line) && !repeats) {
             lines.push_back(readable_line(line, flattened));
         }
     }

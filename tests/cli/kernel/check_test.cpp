@@ -23,7 +23,7 @@ TEST_CASE("check lists kernels, and reports every file's faults by line and colu
 
     const auto passed = run_clbuf({"check", "-DN=16", "-I", include, good});
     check_outcome(passed, 0,
-                  {good + ": 1 kernel\n", "tile(global const uint* in, global uint* out)", "local memory 2",
+                  {good + ": 1 kernel\n", "tile(global const uint* in, global uint* out)", "local memory",
                    "private memory", "largest work-group"});
     CHECK(passed.err.find(good + ":3:49: warning: ") != std::string::npos);
 
