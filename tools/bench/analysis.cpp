@@ -80,11 +80,14 @@ void time_batch(const Context& context, const std::string& work, std::size_t cou
 void time_command(const Context& context, const std::string& work) {
     const auto command = std::filesystem::canonical("/proc/self/exe").parent_path() / "../cli/clbuf";
     const auto compare_files = [&](const char* a, const char* b) {
-        return test::run_program({command, "compare", mesh_folder() / a, mesh_folder() / b, "--json"}).out;
+        const auto outcome = test::run_program({command, "compare", mesh_folder() / a, mesh_folder() / b, "--json"});
+        require(outcome.status == 0, outcome.err);
+        return outcome.out;
     };
+    compare_files("spot.obj", "demosthenes_lowres.obj");
     std::string json;
     const double time = quantile(times_ms([&] { json = compare_files("skull.obj", "skull_lowres.obj"); }), 0.5);
-    require(json.find("\"hausdorff\": 0.15880") != std::string::npos, work + ", which needs the clbuf command built");
+    require(json.find("\"hausdorff\": 0.15880") != std::string::npos, work);
     report({.work = work, .value = time / 1e3, .unit = "s", .target = on(context, 0.25, {})});
 }
 
