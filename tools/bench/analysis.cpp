@@ -103,7 +103,9 @@ void run_analysis(const Context& context) {
     run("align, L = 0, a copy, 5 degrees", time_align, 0, 5);
     const std::size_t count = context.device().type == DeviceType::cpu ? 8 : 100;
     run(fmt::format("batch of {0} x {0} OBJ files, L = 0", count), time_batch, count);
-    run("clbuf compare of the skulls, whole process", time_command);
+    if (context.device().type == DeviceType::cpu) {
+        run("clbuf compare of the skulls, whole process", time_command);
+    }
 }
 
 /// Two meshes of the given size each. The memory is per triangle of one of them.

@@ -29,7 +29,7 @@ public:
     Surface(const Context& context, const Mesh& mesh, const SurfaceOptions& options = {});
 
     /// Resizes `results` and measures each point, given relative to `origin()`. Does not wait.
-    void distances(BufferView<const float> points, BufferGPU<SurfaceDistance>& results) const;
+    void distances(const BufferView<const float>& points, BufferGPU<SurfaceDistance>& results) const;
 
     /// The centre of the mesh's bounds.
     const Point& origin() const noexcept { return origin_; }

@@ -6,7 +6,7 @@
 
 namespace clbuf::mesh {
 
-void vertex_normals(BufferView<const float> vertices, BufferView<const std::uint32_t> triangles,
+void vertex_normals(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
                     BufferGPU<float>& normals) {
     detail::require_triples(vertices, "vertices");
     detail::require_triples(triangles, "triangles");

@@ -54,7 +54,7 @@ Surface::Surface(const Context& context, const Prepared& prepared)
     }
 }
 
-void Surface::distances(BufferView<const float> points, BufferGPU<SurfaceDistance>& results) const {
+void Surface::distances(const BufferView<const float>& points, BufferGPU<SurfaceDistance>& results) const {
     detail::require_triples(points, "points");
     if (results.element_size() != 1 || results.context() != context()) {
         throw ArgumentError("the results must have element size 1, and belong to the surface's context");
