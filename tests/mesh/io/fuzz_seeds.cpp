@@ -4,8 +4,8 @@
 
 #include <doctest/doctest.h>
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size); // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 TEST_CASE("the fuzzer's seeds are valid, and every prefix of them passes its target") {
     for (const auto& seed : std::filesystem::directory_iterator(CLBUF_SOURCE_DIR "/tests/fuzz/seeds")) {
