@@ -96,10 +96,11 @@ void Bvh::fit(const BufferView<const float>& vertices, const BufferView<const st
                                 order_, order_.count(), findings, tree_);
     }
     std::size_t first = total_nodes(level_sizes_);
-    for (auto size = level_sizes_.rbegin(); size != level_sizes_.rend(); ++size) {
-        first -= *size;
-        program.fit_level(bvh::shared_range(owner, *size * width), with_offset(vertices), with_offset(triangles),
-                          order_, order_.count(), findings, first, *size, tree_);
+    for (std::size_t level = level_sizes_.size(); level > 0; --level) {
+        const std::size_t size = level_sizes_[level - 1];
+        first -= size;
+        program.fit_level(bvh::shared_range(owner, size * width), with_offset(vertices), with_offset(triangles), order_,
+                          order_.count(), findings, first, size, tree_);
     }
 }
 
