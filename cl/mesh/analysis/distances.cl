@@ -69,6 +69,14 @@ kernel void signed_distances(global const float* points, global const uint4* hit
     if (i >= count) {
         return;
     }
+#ifdef __x86_64__
+    // A CPU runs work-items one after another, and would wait for memory in each.
+    const uint upcoming = i + 16 < count ? hits[i + 16].y : BVH_MISS;
+    if (upcoming != BVH_MISS) {
+        __builtin_prefetch(planes + upcoming);
+        __builtin_prefetch(across + 3 * upcoming);
+    }
+#endif
     const BvhHit hit = load_hit(hits, i);
     if (hit.triangle == BVH_MISS) {
         results[i] = surface_distance(hit.distance, false);
