@@ -89,7 +89,7 @@ Block& Pool::grow(std::size_t size, const Lane* lane) {
 /// Slabs grow with the pool, which keeps them few, but stay small beside a budget, which a stray block would waste.
 std::size_t Pool::slab_size_for(std::size_t size) const noexcept {
     const std::size_t usual =
-        std::min({std::max(counters_.in_use / 8, smallest_slab), limits_.budget / 16, limits_.largest_slab});
+        std::min({std::max(counters_.in_use / 64, smallest_slab), limits_.budget / 16, limits_.largest_slab});
     return limits_.pooling ? std::max(size, usual & ~(limits_.alignment - 1)) : size;
 }
 
