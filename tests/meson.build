@@ -1,5 +1,7 @@
-doctest = dependency('doctest', include_type: 'system', required: get_option('tests').disable_auto_if(meson.is_subproject()))
-if not doctest.found()
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+doctest = dependency('doctest', include_type: 'system', required: tests_option)
+test_json = dependency('nlohmann_json', include_type: 'system', required: tests_option)
+if not doctest.found() or not test_json.found()
   subdir_done()
 endif
 
@@ -15,9 +17,12 @@ test_support = declare_dependency(
 
 # Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
 test_suites = {}
+core_tests = []
 foreach folder : ['device', 'memory', 'context', 'buffer', 'kernel', 'algorithm', 'cli', 'reliability']
   subdir(folder)
 endforeach
+test_suites += {'core': {'sources': core_tests, 'dependencies': [opencl, spdlog, test_json], 'depends': statics_at_exit,
+  'env': {'POCL_DEVICES': 'pthread pthread', 'CLBUF_STATICS_AT_EXIT': statics_at_exit.full_path()}}}
 if get_option('mesh')
   subdir('mesh/io')
   subdir('mesh/bvh')
@@ -28,6 +33,8 @@ endif
 foreach name, program : examples
   test('example-' + name, program, env: {'CLBUF_CACHE_DIR': 'off'}, workdir: meson.project_source_root(), timeout: 300)
 endforeach
+
+test('docs', find_program('docs_test.py'))
 
 foreach name, suite : test_suites
   test(name,

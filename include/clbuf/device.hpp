@@ -27,7 +27,7 @@ struct Version {
     int minor = 0;
 
     bool operator==(const Version&) const = default;
-    std::strong_ordering operator<=>(const Version&) const = default;
+    std::strong_ordering operator<=>(const Version&) const = default; // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// The facts about one OpenCL device. Memory sizes are in bytes.

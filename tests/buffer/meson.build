@@ -1,2 +1,2 @@
-test_suites += {'buffer': {'sources': files('append_test.cpp', 'buffer_test.cpp', 'mapping_test.cpp', 'mirror_test.cpp',
-  'transfer_test.cpp', 'view_test.cpp')}}
+core_tests += files('append_test.cpp', 'buffer_test.cpp', 'mapping_test.cpp', 'mirror_test.cpp', 'transfer_test.cpp',
+  'view_test.cpp')

@@ -29,7 +29,7 @@ TEST_CASE("devices still lists them when CLBUF_DEVICE matches none") {
 TEST_CASE("with no driver, the error says what to install") {
     const clbuf::test::TempFolder no_drivers;
     const auto outcome =
-        run_clbuf({"devices"}, {"-u", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS=" + no_drivers.path().string()});
+        run_clbuf({"devices"}, {"OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS=" + no_drivers.path().string()});
     CHECK(outcome.status == 1);
     CHECK(outcome.err.find("pocl-opencl-icd") != std::string::npos);
 }

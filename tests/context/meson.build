@@ -1,5 +1,4 @@
-test_suites += {'context': {'sources': files('context_test.cpp', 'profile_test.cpp', 'queue_test.cpp'),
-  'dependencies': [opencl, spdlog, dependency('nlohmann_json', include_type: 'system')]}}
+core_tests += files('context_test.cpp', 'profile_test.cpp', 'queue_test.cpp')
 
 # Without optimisation, OpenCL-CLHPP's inline functions stay symbols that a static link could merge. A debug build
 # (see tools/sanitize) has them in the library too.

@@ -1,1 +1,1 @@
-test_suites += {'device': {'sources': files('selection_test.cpp'), 'env': {'POCL_DEVICES': 'pthread pthread'}}}
+core_tests += files('selection_test.cpp')

@@ -1,1 +1,1 @@
-test_suites += {'memory': {'sources': files('pool_test.cpp')}}
+core_tests += files('pool_test.cpp')

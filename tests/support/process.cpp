@@ -11,9 +11,21 @@
 #include <unistd.h>
 
 namespace clbuf::test {
+namespace {
+
+// Some ICD loaders cut this variable short in place, and a child would then see only the first driver.
+const std::string driver_list = [] {
+    const char* drivers = std::getenv("OCL_ICD_FILENAMES");
+    return drivers != nullptr ? std::string("OCL_ICD_FILENAMES=") + drivers : "";
+}();
+
+} // namespace
 
 Outcome run_program(const std::vector<std::string>& words) {
     std::vector<char*> argv{const_cast<char*>("env")};
+    if (!driver_list.empty()) {
+        argv.push_back(const_cast<char*>(driver_list.c_str()));
+    }
     for (const std::string& word : words) {
         argv.push_back(const_cast<char*>(word.c_str()));
     }

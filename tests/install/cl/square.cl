@@ -1,0 +1,3 @@
+kernel void square(global float* values) {
+    values[get_global_id(0)] *= values[get_global_id(0)];
+}
