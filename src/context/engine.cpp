@@ -37,7 +37,12 @@ Engine::Engine(Device chosen, cl::Context handle, const cl::CommandQueue& host_q
     }
     const auto make_slab = [this](std::size_t size) {
         log(LogLevel::debug, "allocating {} from the driver", byte_size(size));
-        return make_device_slab(context, service_queue, device, size);
+        try {
+            return make_device_slab(context, service_queue, device, size);
+        } catch (const OutOfMemory&) {
+            pinned->trim(); // it may be the same memory; the pool will try again
+            throw;
+        }
     };
     pool.emplace(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling}, make_slab);
     if (profiler) {
