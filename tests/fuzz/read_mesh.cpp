@@ -14,6 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             continue;
         }
         // This validates the mesh, so an exception here is a finding.
+        clbuf::mesh::boundary_topology(mesh);
         clbuf::mesh::oriented(clbuf::mesh::welded(std::move(mesh)));
     }
     return 0;

@@ -37,7 +37,7 @@ public:
     Context context() const { return vertices_.context(); }
 
     BufferView<const float> vertices() const { return vertices_; }
-    /// The members of the mesh's `Topology`.
+    /// From the mesh's `topology` if it is signed, and else from its `boundary_topology`.
     BufferView<const std::uint32_t> triangles() const { return triangles_; }
     BufferView<const std::uint32_t> across() const { return across_; }
     BufferView<const std::uint8_t> on_boundary() const { return on_boundary_; }

@@ -28,6 +28,9 @@ struct Topology {
 /// lie within `tolerance`. The default is a millionth of the diagonal, and at most a thousandth of a typical edge.
 Topology topology(const Mesh& mesh, std::optional<double> tolerance = {});
 
+/// Finds only the boundary, several times sooner: `across` is `open` or 0.
+Topology boundary_topology(const Mesh& mesh);
+
 /// The mesh with its seams closed as by `topology`, and without unused vertices. The rest keep their order.
 Mesh welded(Mesh mesh, std::optional<double> tolerance = {});
 

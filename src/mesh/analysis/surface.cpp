@@ -10,7 +10,8 @@ namespace clbuf::mesh {
 /// The host's part of the work.
 struct Surface::Prepared {
     Prepared(const Mesh& given, const SurfaceOptions& options)
-        : original(given), box(detail::measurable_bounds(given)), links(topology(given)), is_signed(options.is_signed) {
+        : original(given), box(detail::measurable_bounds(given)),
+          links(options.is_signed ? topology(given) : boundary_topology(given)), is_signed(options.is_signed) {
         if (given.triangles.empty()) {
             throw ArgumentError("a point cloud has no surface to measure against");
         }

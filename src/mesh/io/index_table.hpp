@@ -7,6 +7,14 @@
 
 namespace clbuf::mesh::detail {
 
+/// A hash in which every bit depends on every bit of `value`.
+inline std::uint64_t scrambled(std::uint64_t value) {
+    for (int round = 0; round < 2; ++round) {
+        value = ((value ^ (value >> 32)) + 1) * 0x9e3779b97f4a7c15;
+    }
+    return value ^ (value >> 32);
+}
+
 /// A chained hash table of the numbers 0, 1, 2... The caller keeps the items that they stand for.
 class IndexTable {
 public:
@@ -38,8 +46,7 @@ private:
     std::size_t bucket(const Key& key) const {
         std::uint64_t hash = 0;
         for (const std::uint64_t part : key) {
-            hash = (hash ^ part ^ (part >> 32)) * 0x9e3779b97f4a7c15;
-            hash ^= hash >> 32;
+            hash = scrambled(hash ^ part);
         }
         return hash & (newest_.size() - 1);
     }

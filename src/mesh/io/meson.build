@@ -11,4 +11,5 @@ mesh_sources += files(
   'scanner.cpp',
   'stl.cpp',
   'topology.cpp',
+  'weld.cpp',
 )

@@ -3,6 +3,7 @@
 #include "huge_pages.hpp"
 #include "index_table.hpp"
 #include "primitives.hpp"
+#include "weld.hpp"
 
 #include <clbuf/error.hpp>
 
@@ -16,7 +17,7 @@ namespace clbuf::mesh {
 
 namespace {
 
-using detail::IndexTable;
+using detail::weld_groups;
 
 struct Side {
     std::uint32_t lower_vertex;
@@ -102,18 +103,6 @@ void link_sides(Topology& result, std::size_t vertex_count) {
     link_collapsed_sides(result, sides);
 }
 
-double default_weld_tolerance(const Mesh& mesh, const Bounds& box) {
-    constexpr std::size_t samples = 255;
-    std::vector<double> edges;
-    for (std::size_t t = 0; t < mesh.triangles.size(); t += mesh.triangles.size() / samples + 1) {
-        const Triangle& corners = mesh.triangles[t];
-        edges.push_back(detail::length(detail::minus(mesh.vertices[corners[0]], mesh.vertices[corners[1]])));
-    }
-    const auto median = edges.begin() + std::ssize(edges) / 2;
-    std::nth_element(edges.begin(), median, edges.end());
-    return std::min(1e-6 * box.diagonal(), 1e-3 * *median);
-}
-
 /// The vertices on open edges and on edges without length. Welding others could only join separate sheets.
 std::vector<std::uint32_t> seam_vertices(const Mesh& mesh, std::vector<std::uint8_t> on_seam) {
     for_each_side(mesh.triangles, false, [&](Side side) {
@@ -122,50 +111,6 @@ std::vector<std::uint32_t> seam_vertices(const Mesh& mesh, std::vector<std::uint
         }
     });
     return detail::marked_indices(on_seam);
-}
-
-/// For each vertex, the first of its group.
-std::vector<std::uint32_t> weld_groups(const Mesh& mesh, std::span<const std::uint32_t> seam,
-                                       std::optional<double> wanted) {
-    std::vector<std::uint32_t> first_of(mesh.vertices.size());
-    std::iota(first_of.begin(), first_of.end(), 0);
-    const Bounds box = bounds(mesh);
-    const double tolerance = wanted ? *wanted : default_weld_tolerance(mesh, box);
-    // Cells much wider than the tolerance: most searches stay within one, and none holds many groups.
-    const double cell_size = std::max(8 * tolerance, 1e-15 * box.diagonal());
-    const auto cell_of = [&](const Point& p, double shift) {
-        IndexTable::Key cell{};
-        for (std::size_t axis = 0; axis < 3 && std::isnormal(cell_size) && std::isfinite(box.diagonal()); ++axis) {
-            cell[axis] = static_cast<std::uint64_t>((p[axis] - box.min[axis] + shift) / cell_size + 1.5);
-        }
-        return cell;
-    };
-
-    IndexTable table(seam.size());
-    std::vector<std::uint32_t> firsts;
-    for (const std::uint32_t vertex : seam) {
-        const Point& p = mesh.vertices[vertex];
-        const auto is_near = [&](std::uint32_t group) {
-            return detail::length(detail::minus(mesh.vertices[firsts[group]], p)) <= tolerance;
-        };
-        const auto low = cell_of(p, -tolerance);
-        const auto high = cell_of(p, tolerance);
-        std::uint32_t group = IndexTable::none;
-        for (auto x = low[0]; x <= high[0]; ++x) {
-            for (auto y = low[1]; y <= high[1]; ++y) {
-                for (auto z = low[2]; z <= high[2]; ++z) {
-                    group = std::min(group, table.find({x, y, z}, is_near));
-                }
-            }
-        }
-        if (group == IndexTable::none) {
-            table.add(cell_of(p, 0));
-            firsts.push_back(vertex);
-        } else {
-            first_of[vertex] = firsts[group];
-        }
-    }
-    return first_of;
 }
 
 /// True if any index changed.
@@ -180,7 +125,54 @@ bool renumber(std::vector<Triangle>& triangles, const std::vector<std::uint32_t>
     return changed;
 }
 
+/// Marks the ends of the edges that have an odd number of triangles, which include the open ones: around any other
+/// vertex each neighbour comes up an even number of times, and their hashes cancel.
+std::vector<std::uint8_t> odd_edge_ends(const Mesh& mesh) {
+    std::vector<std::uint64_t> sums(mesh.vertices.size());
+    for (const auto [a, b, c] : mesh.triangles) {
+        const std::array hashes{detail::scrambled(a), detail::scrambled(b), detail::scrambled(c)};
+        sums[a] ^= hashes[1] ^ hashes[2];
+        sums[b] ^= hashes[2] ^ hashes[0];
+        sums[c] ^= hashes[0] ^ hashes[1];
+    }
+    std::vector<std::uint8_t> is_end(sums.size());
+    std::transform(sums.begin(), sums.end(), is_end.begin(), [](std::uint64_t sum) { return sum != 0; });
+    return is_end;
+}
+
 } // namespace
+
+Topology boundary_topology(const Mesh& mesh) {
+    validate(mesh);
+    Topology result{mesh.triangles, std::vector<std::uint32_t>(3 * mesh.triangles.size(), 0),
+                    std::vector<std::uint8_t>(mesh.vertices.size())};
+    const std::vector<std::uint8_t> is_end = odd_edge_ends(mesh);
+    const std::vector<std::uint32_t> seam = detail::marked_indices(is_end);
+    if (seam.empty()) {
+        return result;
+    }
+    renumber(result.triangles, weld_groups(mesh, seam, {}));
+
+    // Every triangle on an edge between two such vertices is in the strip, so there it tells the truth.
+    Topology strip;
+    std::vector<std::uint32_t> strip_sources;
+    for (std::uint32_t t = 0; t < result.triangles.size(); ++t) {
+        if (const auto [a, b, c] = result.triangles[t]; is_end[a] + is_end[b] + is_end[c] >= 2) {
+            strip.triangles.push_back({a, b, c});
+            strip_sources.push_back(t);
+        }
+    }
+    link_sides(strip, mesh.vertices.size());
+    for_each_side(strip.triangles, false, [&](Side side) {
+        const auto [from, to, number] = side;
+        if (strip.across[number] == Topology::open && is_end[from] != 0 && is_end[to] != 0) {
+            result.across[3 * strip_sources[number / 3] + number % 3] = Topology::open;
+            result.on_boundary[from] = result.on_boundary[to] = 1;
+            ++result.boundary_edges;
+        }
+    });
+    return result;
+}
 
 Topology topology(const Mesh& mesh, std::optional<double> tolerance) {
     validate(mesh);

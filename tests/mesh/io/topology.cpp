@@ -46,6 +46,8 @@ TEST_CASE("a hole's edges and vertices are the boundary, and collapsed triangles
     CHECK(holed.on_boundary == std::vector<std::uint8_t>{0, 1, 1, 1});
     CHECK(holed.across[7] == Topology::open);
     CHECK(holed.across[9] == 7);
+    CHECK(boundary_topology(mesh).on_boundary == holed.on_boundary);
+    CHECK(boundary_topology(mesh).across[7] == Topology::open);
 }
 
 TEST_CASE("an edge with three triangles is not open") {
@@ -53,11 +55,13 @@ TEST_CASE("an edge with three triangles is not open") {
     mesh.vertices.push_back({-1, -1, 1});
     mesh.triangles.push_back({0, 1, 4});
     CHECK(topology(mesh).boundary_edges == 2);
+    CHECK(boundary_topology(mesh).boundary_edges == 2);
 }
 
 TEST_CASE("seams close within a tolerance that follows the mesh's size") {
     for (const double scale : {1e-9, 1.0, 1e9}) {
         CHECK(topology(loose_triangles(scale, 1e-7)).boundary_edges == 0);
+        CHECK(boundary_topology(loose_triangles(scale, 1e-7)).boundary_edges == 0);
         CHECK(topology(loose_triangles(scale, 1e-3)).boundary_edges == 12);
     }
     CHECK(topology(loose_triangles(1, 1e-7), 0).boundary_edges == 12);
