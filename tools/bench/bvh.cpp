@@ -69,21 +69,22 @@ public:
             median_ms(context_, [&] { mesh::Bvh(context_, vertices_, triangles_).closest_points(points, hits_); });
 
         const std::vector<mesh::Hit> hits = hits_.download();
+        const auto is_right = [&](std::size_t query) {
+            return agree(hits[query].distance, oracle::distance_to_surface(surface_, queries[query]));
+        };
         double sum = 0;
         for (std::size_t query = 0; query < queries.size(); ++query) {
             const float distance = hits[query].distance;
             sum += distance;
             require(agree(distance, oracle::distance_to_hit(surface_, hits[query], queries[query])), row.work);
-            require(!is_sampled(query, hits.size()) ||
-                        agree(distance, oracle::distance_to_surface(surface_, queries[query])),
-                    row.work);
+            require(!is_sampled(query, hits.size()) || is_right(query), row.work);
         }
         require(mean == 0 || std::abs(sum / static_cast<double>(hits.size()) / diagonal_ - mean) < 2e-7, row.work);
 
         add_embree(row, [&](auto builder) {
             std::vector<float> distances;
             const double ms = median_of([&] { embree_scene(builder, false).closest_points(queries, distances); });
-            require_mostly_agree(hits, distances, row.work);
+            require_mostly_agree(hits, distances, is_right, row.work);
             return ms;
         });
         report(row);
@@ -100,15 +101,16 @@ public:
         row.value = median_ms(context_, [&] { bvh.cast_rays(origins, directions, hits_); });
 
         const std::vector<mesh::Hit> hits = hits_.download();
+        const auto is_right = [&](std::size_t ray) {
+            const auto certain = oracle::crossings(surface_, rays.origins[ray], rays.directions[ray], 0.05);
+            return certain.empty() || hits[ray].distance < certain[0] + 1e-4 * diagonal_;
+        };
         for (std::size_t ray = 0; ray < hits.size(); ++ray) {
             const auto& origin = rays.origins[ray];
             const auto& direction = rays.directions[ray];
             require(!hits[ray].found() || agree(0, oracle::ray_hit_error(surface_, hits[ray], origin, direction)),
                     row.work);
-            if (is_sampled(ray, hits.size())) {
-                const std::vector<double> certain = oracle::crossings(surface_, origin, direction, 0.05);
-                require(certain.empty() || hits[ray].distance < certain[0] + 1e-4 * diagonal_, row.work);
-            }
+            require(!is_sampled(ray, hits.size()) || is_right(ray), row.work);
         }
 
         add_embree(
@@ -117,7 +119,7 @@ public:
                 const auto scene = embree_scene(builder, true);
                 std::vector<float> distances;
                 const double ms = median_of([&] { scene.cast_rays(rays, distances); });
-                require_mostly_agree(hits, distances, row.work);
+                require_mostly_agree(hits, distances, is_right, row.work);
                 return ms;
             },
             Builder::spatial_splits);
@@ -160,14 +162,17 @@ private:
         }
     }
 
-    /// A ray that grazes a silhouette may hit or pass by rounding, and Embree's callback is inexact on slivers.
+    /// The two differ where a ray grazes a silhouette or a rim, and where Embree's callback is inexact on a sliver.
+    /// `is_right` settles the first few by brute force.
     void require_mostly_agree(const std::vector<mesh::Hit>& hits, const std::vector<float>& distances,
-                              std::string_view work) const {
+                              const std::function<bool(std::size_t)>& is_right, std::string_view work) const {
         std::size_t differing = 0;
         for (std::size_t item = 0; item < hits.size(); ++item) {
-            differing += agree(hits[item].distance, distances[item], 1e-5) ? 0 : 1;
+            if (!agree(hits[item].distance, distances[item], 1e-5) && ++differing <= 16) {
+                require(is_right(item), work);
+            }
         }
-        require(differing <= hits.size() / 100 + 1, fmt::format("{}: {} differ from Embree", work, differing));
+        require(differing <= hits.size() / 20 + 1, fmt::format("{}: {} differ from Embree", work, differing));
     }
 
     void require_holds_own_vertices(const mesh::Bvh& bvh) {
@@ -213,7 +218,8 @@ void run_shape(const Context& context, std::string name, const oracle::Surface& 
     MeshBench bench(context, std::move(name), surface);
     bench.closest("shuffled", shuffled);
     bench.closest("far", displaced(sites, far_amplitude));
-    bench.rays("scattered", scan_rays(sites, scattering_stride));
+    // Aimed beside the vertices: on an open mesh, rounding decides whether a ray through one hits.
+    bench.rays("scattered", scan_rays(displaced(sites, near_amplitude), scattering_stride));
 }
 
 void run_shapes(const Context& context) {

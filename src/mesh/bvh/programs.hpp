@@ -8,7 +8,7 @@
 namespace clbuf::mesh {
 
 /// The files under cl/mesh.
-const Sources& kernels();
+const Sources& kernels(); // NOLINT(readability-redundant-declaration): only in a unity build
 
 namespace bvh {
 
