@@ -12,6 +12,7 @@ if not tools_option.disabled()
 
   app_kernels = custom_target(output: 'app_kernels.cpp', depfile: 'app_kernels.d',
     command: [embed, meson.current_source_dir(), '@OUTPUT@', 'app::kernels', '--depfile', '@DEPFILE@'])
-  examples += {'kernels': executable('kernels', 'kernels.cpp', app_kernels,
+  examples += {'kernels': executable('kernels', 'kernels.cpp',
+    link_with: static_library('app-kernels', app_kernels, dependencies: clbuf_dep),
     dependencies: clbuf_dep, override_options: ['optimization=0'])}
 endif

@@ -22,7 +22,7 @@ public:
         // The shell notes its process id, and then becomes the command.
         const std::vector<std::string> words{
             "sh", "-c",
-            "cd \"$0\" && echo $$ >pid && exec \"$1\" run main.cl k --global 1 out=zeros:2 --watch >log 2>&1",
+            R"(cd "$0" && echo $$ >pid && exec "$1" run main.cl k --global 1 out=zeros:2 --watch >log 2>&1)",
             folder_.path(), std::filesystem::absolute(std::getenv("CLBUF_COMMAND"))};
         folder_.write("main.cl", "kernel void k(global volatile int* out) {\n#include \"body.cl\"\n}");
         running_ = std::async(std::launch::async, clbuf::test::run_program, words);

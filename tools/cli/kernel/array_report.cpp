@@ -20,8 +20,8 @@ std::string number_text(long double value, const Field& field) {
 
 std::string field_summary(const Array& array, const Field& field) {
     const std::size_t count = array.items() * field.count;
-    long double lowest = INFINITY;
-    long double highest = -INFINITY;
+    long double lowest = HUGE_VALL;
+    long double highest = -HUGE_VALL;
     long double sum = 0;
     std::size_t nans = 0;
     std::string first;
@@ -50,10 +50,9 @@ std::string field_summary(const Array& array, const Field& field) {
 std::string place_text(const Array& array, const Field& field, std::size_t index) {
     Shape place = array.shape;
     std::size_t item = index / field.count;
-    for (auto axis = place.rbegin(); axis != place.rend(); ++axis) {
-        const std::size_t length = *axis;
-        *axis = item % length;
-        item /= length;
+    for (std::size_t axis = place.size(); axis-- > 0;) {
+        place[axis] = item % array.shape[axis];
+        item /= array.shape[axis];
     }
     return fmt::format("[{}]{}{}{}", listed(place), field.name.empty() ? "" : ".", field.name,
                        field.count > 1 ? fmt::format("[{}]", index % field.count) : "");

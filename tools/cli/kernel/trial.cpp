@@ -78,8 +78,15 @@ Range Trial::make_range() {
 }
 
 Outputs Trial::run() {
-    kernel_.guarded().launch(make_range(), arguments_);
-    context_.finish();
+    try {
+        kernel_.guarded().launch(make_range(), arguments_);
+        context_.finish();
+    } catch (const DriverError& error) {
+        throw DriverError(
+            fmt::format("kernel '{}' failed on the device, as one does that goes far outside its buffers: {}",
+                        job_.kernel, error.what()),
+            error.code());
+    }
     Outputs outputs;
     for (const Slot& slot : slots_) {
         if (slot.is_output()) {
