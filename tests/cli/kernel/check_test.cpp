@@ -65,7 +65,7 @@ TEST_CASE("all of cl/ passes check, with no warning") {
         std::vector<std::string> words{"check", "-I", root, file};
         words.insert(words.end(), macros[file.parent_path()].begin(), macros[file.parent_path()].end());
         const auto outcome = run_clbuf(words);
-        INFO("a new macro goes in tests/cli/kernel/library_macros.txt");
+        INFO("a new macro goes in tests/cli/kernel/library_macros.txt\n", outcome.err);
         check_outcome(outcome, 0, {file.string() + ": "});
         CHECK(outcome.err.find("warning") == std::string::npos);
     }
