@@ -22,7 +22,7 @@ foreach folder : ['device', 'memory', 'context', 'buffer', 'kernel', 'algorithm'
   subdir(folder)
 endforeach
 test_suites += {'core': {'sources': core_tests, 'dependencies': [opencl, spdlog, test_json], 'depends': statics_at_exit,
-  'env': {'POCL_DEVICES': 'pthread pthread', 'CLBUF_STATICS_AT_EXIT': statics_at_exit.full_path()}}}
+  'env': {'CLBUF_STATICS_AT_EXIT': statics_at_exit.full_path()}}}
 if get_option('mesh')
   subdir('mesh/io')
   subdir('mesh/bvh')

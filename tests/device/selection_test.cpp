@@ -66,8 +66,8 @@ TEST_CASE("the allow-list narrows every kind of selection") {
 
     allow_devices({{0, 1}});
     {
-        const Context first({.device = *next_unused_device()});
-        const Context second({.device = *next_unused_device()});
+        const Context first({.device = next_unused_device().value()});
+        const Context second({.device = next_unused_device().value()});
         CHECK(first.device() != second.device());
         CHECK_FALSE(next_unused_device());
         first.release();

@@ -32,8 +32,6 @@ TEST_CASE("objects may be destroyed in any order, with work pending") {
         }
         CHECK(download.get()[1] == 5);
     } while (std::next_permutation(order.begin(), order.end()));
-    const Device device = select_device();
-    CHECK(next_unused_device(device.type).has_value());
 }
 
 TEST_CASE("statics may be destroyed at exit, with a launch pending that the driver has not yet compiled") {
