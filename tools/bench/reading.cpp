@@ -42,7 +42,7 @@ void time_reading(const std::string& work, const mesh::Mesh& scan, const Reading
             "Assimp");
 #endif
     // Either target is enough.
-    if (!row.target || row.value < *row.target) {
+    if (row.target && row.value < *row.target) {
         row.target_speedup = 2;
     }
     report(row);

@@ -29,9 +29,9 @@ struct Topology {
 Topology topology(const Mesh& mesh, std::optional<double> tolerance = {});
 
 /// Finds only the boundary, several times sooner: `across` is `open` or 0.
-Topology boundary_topology(const Mesh& mesh);
+Topology boundary_topology(const Mesh& mesh, std::optional<double> tolerance = {});
 
-/// The mesh with its seams closed as by `topology`, and without unused vertices. The rest keep their order.
+/// The mesh with its open seams closed as by `topology`, and without unused vertices. The rest keep their order.
 Mesh welded(Mesh mesh, std::optional<double> tolerance = {});
 
 /// The mesh with stray triangles turned to face the same way as most of their connected part, and with all of them

@@ -140,10 +140,17 @@ std::vector<std::uint8_t> odd_edge_ends(const Mesh& mesh) {
     return is_end;
 }
 
+void validate_weld(const Mesh& mesh, std::optional<double> tolerance) {
+    validate(mesh);
+    if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
+        throw ArgumentError(fmt::format("the weld tolerance {} must be finite and not negative", *tolerance));
+    }
+}
+
 } // namespace
 
-Topology boundary_topology(const Mesh& mesh) {
-    validate(mesh);
+Topology boundary_topology(const Mesh& mesh, std::optional<double> tolerance) {
+    validate_weld(mesh, tolerance);
     Topology result{mesh.triangles, std::vector<std::uint32_t>(3 * mesh.triangles.size(), 0),
                     std::vector<std::uint8_t>(mesh.vertices.size())};
     const std::vector<std::uint8_t> is_end = odd_edge_ends(mesh);
@@ -151,7 +158,7 @@ Topology boundary_topology(const Mesh& mesh) {
     if (seam.empty()) {
         return result;
     }
-    renumber(result.triangles, weld_groups(mesh, seam, {}));
+    renumber(result.triangles, weld_groups(mesh, seam, tolerance));
 
     // Every triangle on an edge between two such vertices is in the strip, so there it tells the truth.
     Topology strip;
@@ -175,10 +182,7 @@ Topology boundary_topology(const Mesh& mesh) {
 }
 
 Topology topology(const Mesh& mesh, std::optional<double> tolerance) {
-    validate(mesh);
-    if (tolerance && !(*tolerance >= 0 && std::isfinite(*tolerance))) {
-        throw ArgumentError(fmt::format("the weld tolerance {} must be finite and not negative", *tolerance));
-    }
+    validate_weld(mesh, tolerance);
     Topology result{.triangles = mesh.triangles};
     link_sides(result, mesh.vertices.size());
     const auto seam = seam_vertices(mesh, result.on_boundary);
@@ -189,7 +193,7 @@ Topology topology(const Mesh& mesh, std::optional<double> tolerance) {
 }
 
 Mesh welded(Mesh mesh, std::optional<double> tolerance) {
-    mesh.triangles = topology(mesh, tolerance).triangles;
+    mesh.triangles = boundary_topology(mesh, tolerance).triangles;
     std::vector<std::uint32_t> new_index(mesh.vertices.size());
     std::uint32_t count = 0;
     for (const std::uint32_t vertex : used_vertices(mesh)) {
