@@ -8,13 +8,14 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace clbuf::mesh::detail {
 
 /// Whether `word` is the lower-case `keyword`, in any letter case.
-inline bool is_keyword(std::string_view word, std::string_view keyword) {
+[[gnu::always_inline]] inline bool is_keyword(std::string_view word, std::string_view keyword) {
     const auto same = [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b; };
-    return std::equal(word.begin(), word.end(), keyword.begin(), keyword.end(), same);
+    return word == keyword || std::equal(word.begin(), word.end(), keyword.begin(), keyword.end(), same);
 }
 
 /// A piece of a file, shortened and escaped for an error message.
@@ -27,7 +28,8 @@ public:
     explicit Scanner(std::string_view text) : begin_(text.data()), at_(begin_), end_(begin_ + text.size()) {}
 
     /// Moves to the next word of this line. False if there is none.
-    bool more_on_line() {
+    [[gnu::always_inline]] bool more_on_line() {
+        pass_while([](const char* at) { return *at == ' '; });
         for (; at_ != end_; ++at_) {
             if (!is_delimiter(*at_)) {
                 return true;
@@ -43,7 +45,7 @@ public:
     }
 
     /// Moves to the next word, on whichever line. False at the end of the file.
-    bool more() {
+    [[gnu::always_inline]] bool more() {
         while (!more_on_line()) {
             skip_line();
             if (at_ == end_) {
@@ -56,9 +58,7 @@ public:
 
     /// Moves to the end of this line, and returns what it passed.
     std::string_view skip_line() {
-        const char* first = at_;
-        at_ = std::find_if(at_, end_, [](char c) { return is_line_end(c); });
-        return {first, at_};
+        return pass_while([](const char* at) { return !is_line_end(*at); });
     }
 
     /// Passes characters that are known to be there.
@@ -66,15 +66,11 @@ public:
 
     /// Passes what is left of the current word.
     std::string_view rest_of_word() {
-        const char* first = at_;
-        while (!ends_word(at_)) {
-            ++at_;
-        }
-        return {first, at_};
+        return pass_while([this](const char* at) { return !ends_word(at); });
     }
 
     /// The next word of this line, or nothing.
-    std::string_view word() {
+    [[gnu::always_inline]] std::string_view word() {
         if (!more_on_line()) {
             return {};
         }
@@ -141,6 +137,16 @@ private:
     bool ends_word(const char* next) const {
         // Old Windows runtimes print NaN as 1.#QNAN, which is not the number 1 and a comment.
         return next == end_ || (is_delimiter(*next) && (*next != '#' || next[-1] != '.'));
+    }
+
+    // The local pointer stays in a register, where a member might alias the characters.
+    template <class Predicate>
+    [[gnu::always_inline]] std::string_view pass_while(Predicate passes) {
+        const char* last = at_;
+        while (last != end_ && passes(last)) {
+            ++last;
+        }
+        return {std::exchange(at_, last), last};
     }
 
     bool skip_continuation();
