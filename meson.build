@@ -7,6 +7,10 @@ cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wno-sign-conversion',
   # Options are aggregates, and callers name only the fields that they change.
   '-Wno-missing-field-initializers'), language: 'cpp')
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('>= 13')
+  # It takes a reference into a context's cache for one into the temporary Context handle.
+  add_project_arguments('-Wno-dangling-reference', language: 'cpp')
+endif
 
 opencl = dependency('OpenCL', include_type: 'system')
 spdlog = dependency('spdlog', include_type: 'system')
