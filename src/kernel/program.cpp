@@ -1,5 +1,6 @@
 #include "kernel/program.hpp"
 
+#include "base/immortal.hpp"
 #include "kernel/diagnostics.hpp"
 
 #include <chrono>
@@ -14,6 +15,12 @@ cl::Context driver_context(Engine& engine) {
 
 cl_int run_build(const Engine& engine, const cl::Program& program, const std::string& flags) {
     const std::string options = "-cl-kernel-arg-info " + flags;
+    // PoCL's contexts share compiler state, but each guards it with a lock of its own.
+    struct BuildMutex : std::mutex {};
+    std::unique_lock alone(immortal<BuildMutex>(), std::defer_lock);
+    if (engine.device.type == DeviceType::cpu) {
+        alone.lock();
+    }
     const cl_int status = clBuildProgram(program(), 1, &engine.device.native, options.c_str(), nullptr, nullptr);
     renew_exit_hook();
     return status;
