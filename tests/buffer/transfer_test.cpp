@@ -105,16 +105,17 @@ TEST_CASE("a completion callback runs once, and may use the library [threads]") 
 
 TEST_CASE("a callback may hold the last reference to its context [threads]") {
     std::promise<void> dropped;
-    std::promise<void> destroyed;
-    auto values = std::shared_ptr<BufferGPU<int>>(new BufferGPU<int>(Context(), 2), [&](BufferGPU<int>* buffer) {
+    const auto destroyed = std::make_shared<std::promise<void>>();
+    const std::future<void> gone = destroyed->get_future();
+    std::shared_ptr<BufferGPU<int>> values(new BufferGPU<int>(Context(), 2), [destroyed](BufferGPU<int>* buffer) {
         delete buffer;
-        destroyed.set_value_at_thread_exit();
+        destroyed->set_value();
     });
-    values->download_async().on_complete(
-        [values, &dropped](const std::exception_ptr&) { dropped.get_future().wait(); });
+    const std::shared_future<void> last_holder = dropped.get_future();
+    values->download_async().on_complete([values, last_holder](const std::exception_ptr&) { last_holder.wait(); });
     values.reset();
     dropped.set_value();
-    CHECK(destroyed.get_future().wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+    CHECK(gone.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
 }
 
 TEST_CASE("without a callback thread, callbacks run in finish") {

@@ -127,7 +127,7 @@ TEST_CASE("however a process ends, its printf and result come out and its module
         const TempFolder folder;
         const auto file = folder.write("main.cl", answering(R"cl(7; printf("from the kernel\n"))cl"));
         // With its own cache empty, PoCL runs its compiler to make the binary.
-        const auto outcome = run_cache_user({"-u", "CLBUF_CACHE_DIR", "XDG_CACHE_HOME=" + folder.path().string(),
+        const auto outcome = run_cache_user({"CLBUF_CACHE_DIR=", "XDG_CACHE_HOME=" + folder.path().string(),
                                              "POCL_CACHE_DIR=" + (folder.path() / "pocl").string()},
                                             file, ending);
         CHECK(outcome.status == 0);
