@@ -44,11 +44,15 @@ INLINE void sync_group(void) {
 
 #define CACHE_LINE 64
 
-// Cache hints, for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
+// Hints for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
+#define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll_count(8)")
 #define STORE_PAST_CACHE(value, address) __builtin_nontemporal_store(value, address)
 #else
-#define PREFETCH(address)
+#define PREFETCH(address) (void)(address)
+#define PREFETCH_TO_WRITE(address) (void)(address)
+#define SCALAR_LOOP
 #define STORE_PAST_CACHE(value, address) (*(address) = (value))
 #endif

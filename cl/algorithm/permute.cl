@@ -1,61 +1,40 @@
-// Gather and scatter of elements, each WORDS values of type WORD. Work is dealt out by words, so that neighbouring
-// work-items move neighbouring words of a wide element.
-#include "common.cl"
+// Gather and scatter in the order of the indices.
+#include "move.cl"
 
-/// The word of an array of `count` elements that `indices` pairs with word `at`, or ULONG_MAX if there is none.
-INLINE ulong indexed_word(global const uint* indices, ulong at, ulong count) {
-    const ulong index = indices[at / WORDS];
-    return index < count ? index * WORDS + at % WORDS : ULONG_MAX;
+/// Reports, for each chunk, whether it has an index that is not below `limit`.
+KERNEL check_indices(global const uint* indices, ulong indices_offset, ulong count, ulong limit, ulong chunk_size,
+                     global uchar* faults) {
+    local uint any;
+    report_fault(sees_bad_index(indices + indices_offset, own_chunk(count, chunk_size), limit), faults, &any);
 }
 
-/// Moves `batch` words from `at` on, reading all before writing any so that the reads overlap.
-INLINE void move_words(global const WORD* input, global const uint* indices, global WORD* output, ulong indexed_count,
-                       ulong at, uint batch, bool scatters) {
-    ulong indexed[BATCH];
-    WORD words[BATCH];
-    UNROLLED for (uint i = 0; i < batch; ++i) {
-        indexed[i] = indexed_word(indices, at + i * GROUP, indexed_count);
-    }
-    UNROLLED for (uint i = 0; i < batch; ++i) {
-        words[i] = scatters ? input[at + i * GROUP] : indexed[i] != ULONG_MAX ? input[indexed[i]] : 0;
-    }
-    UNROLLED for (uint i = 0; i < batch; ++i) {
-        if (indexed[i] != ULONG_MAX) {
-            output[scatters ? indexed[i] : at + i * GROUP] = words[i];
-        }
-    }
-}
-
-INLINE void move_chunk(global const WORD* input, global const uint* indices, global WORD* output, ulong indexed_count,
-                       Span chunk, bool scatters) {
-    const bool prefetches = WORDS_AHEAD > 0 && indexed_count * WORDS * sizeof(WORD) >= PREFETCH_FROM;
-    ulong at = chunk.begin + item_id();
-    for (; at + (BATCH - 1) * GROUP < chunk.end; at += BATCH * GROUP) {
-        if (prefetches && at + WORDS_AHEAD + BATCH <= chunk.end) {
-            UNROLLED for (uint i = 0; i < BATCH; ++i) {
-                PREFETCH((scatters ? output : input) + (ulong)indices[(at + WORDS_AHEAD + i) / WORDS] * WORDS);
-            }
-        }
-        move_words(input, indices, output, indexed_count, at, BATCH, scatters);
-    }
-    for (; at < chunk.end; at += GROUP) {
-        move_words(input, indices, output, indexed_count, at, 1, scatters);
-    }
-}
-
-/// Sets output[i] to input[indices[i]], or if it `scatters`, output[indices[i]] to input[i]. An index that is not below
-/// `indexed_count` moves nothing. With `checks`, nothing at all moves if `largest_index` is such an index.
+/// Moves nothing if `faults` tells of a bad index. When indices are so few that a second launch would cost more, each
+/// group `checks_all` of them itself, and the first one writes the single fault. The range's second dimension
+/// cuts the indexed array into windows, which are served one after the other. `all_good` may be null.
 KERNEL permute(global const WORD* input, ulong input_offset, global const uint* indices, ulong indices_offset,
-               global WORD* output, ulong output_offset, ulong indexed_count, ulong word_count, ulong chunk_size,
-               uint scatters, uint checks, global const uint* largest_index) {
-    if (checks && *largest_index >= indexed_count) {
-        return;
+               global WORD* output, ulong output_offset, ulong count, ulong limit, uint scatters, ulong chunk_size,
+               ulong window_size, uint checks_all, global uchar* faults, uint fault_count, global uchar* all_good) {
+    local uint any;
+    const ulong lowest = get_group_id(1) * window_size;
+    const Move move = {input + input_offset,
+                       indices + indices_offset,
+                       output + output_offset,
+                       lowest,
+                       min(lowest + window_size, limit),
+                       scatters};
+    const bool seen =
+        checks_all ? sees_bad_index(move.indices, (Span){0, count}, limit) : sees_fault(faults, fault_count);
+    const bool refused = any_in_group(seen, &any);
+    if (get_global_id(0) == 0 && get_global_id(1) == 0) {
+        if (checks_all) {
+            faults[0] = refused;
+        }
+        if (all_good != 0) {
+            *all_good = !refused;
+        }
     }
-    const Span chunk = own_chunk(word_count, chunk_size);
-    if (scatters) {
-        move_chunk(input + input_offset, indices + indices_offset, output + output_offset, indexed_count, chunk, true);
-    } else {
-        move_chunk(input + input_offset, indices + indices_offset, output + output_offset, indexed_count, chunk, false);
+    if (!refused) {
+        move_words(move, own_chunk(count * WORDS, chunk_size), GROUP);
     }
 }
 

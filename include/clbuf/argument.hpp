@@ -26,6 +26,7 @@ inline WithOffset with_offset(RawView view) {
 /// One kernel argument, with its type known at run time. Like `std::string_view`, it refers to what it was made from.
 class Argument {
 public:
+    /// What it binds to: a global or constant pointer, one with its offset, a local pointer, or a value.
     enum class Kind { memory, memory_with_offset, local, value };
 
     Argument(Buffer& buffer) : kind_(Kind::memory), view_(&buffer.whole_) {}
@@ -41,7 +42,9 @@ public:
     template <DeviceValue T>
     Argument(const T& given) : Argument(value(value_type_of<T>, &given)) {}
 
+    /// Local memory for `count` values.
     static Argument local(ValueType type, std::size_t count) { return {Kind::local, type, nullptr, count}; }
+    /// The value at `data`, which is not copied until the launch.
     static Argument value(ValueType type, const void* data) { return {Kind::value, type, data, 1}; }
 
     Kind kind() const noexcept { return kind_; }

@@ -40,7 +40,9 @@ public:
     /// Waits for all work on all of the context's queues, and for its completion callbacks.
     void finish() const;
 
+    /// The pools' counters.
     MemoryStats stats() const;
+    /// Those, the fragmentation and the live buffers.
     MemoryReport memory_report() const;
 
     // These three need a context that profiles, and first wait for pending work.
@@ -56,7 +58,7 @@ public:
     void trim() const;
 
     /// Waits for pending work, then frees the queues, the pools, the cache and every buffer's memory.
-    /// Releasing twice is fine. Other use of the context or its objects afterwards throws.
+    /// No other thread may be using the context. Releasing twice is fine; other calls that need the device then throw.
     void release() const;
     bool is_released() const;
 

@@ -76,7 +76,9 @@ public:
     /// A guarded launch waits for the kernel, and throws OutOfBounds if it wrote just outside an argument.
     [[nodiscard]] Kernel guarded(bool on = true) const { return {state_, on}; }
 
+    /// Its name in the OpenCL C.
     const std::string& name() const noexcept;
+    /// The signature and limits of its present build.
     KernelInfo info() const;
 
 private:

@@ -36,7 +36,8 @@ private:
 };
 
 /// A buffer's values as host memory, until the end of the scope. A contiguous range.
-/// Meanwhile, resizing the buffer or launching on it is an error. The memory stays valid even if the buffer goes.
+/// Meanwhile, resizing, writing or launching on the buffer is an error, and so is reading it if T is not const.
+/// The memory stays valid even if the buffer goes.
 template <class T>
 class Mapping : public RawMapping {
 public:

@@ -91,6 +91,7 @@ public:
 
     std::size_t rows() const noexcept { return extent_.rows; }
     std::size_t columns() const noexcept { return extent_.columns; }
+    /// The rows and columns that the host holds.
     Extent mirror_extent() const noexcept { return mirror_; }
 
     /// One row on the device, or `count` of them.

@@ -18,7 +18,7 @@ struct ModuleState;
 } // namespace detail
 
 /// How to build a module. An `#include` is looked for beside the including file, then in `include_folders`,
-/// then in `sources`.
+/// then in `sources`. A string or an embedded file lies among `sources`, so for it those come first.
 struct ModuleOptions {
     /// Macros, by name.
     std::map<std::string, std::string> defines;
@@ -68,7 +68,8 @@ private:
     std::shared_ptr<detail::ModuleState> state_;
 };
 
-/// Reloads every live module of a context, the library's own too. One BuildError reports all that failed.
+/// Reloads every live module of a context, the library's own too. If one fails, none changes, and one BuildError
+/// reports all that failed.
 bool reload_if_changed(const Context& context);
 
 /// Writes newly built modules to the disk cache now. Otherwise that waits until the context and its modules are gone,

@@ -23,6 +23,7 @@ inline constexpr struct Uninitialized {
 /// The untyped base of PinnedBuffer.
 class PinnedMemory {
 public:
+    /// `size` items, with unspecified contents.
     PinnedMemory(const Context& context, std::size_t size, ValueType type);
     PinnedMemory(PinnedMemory&& other) noexcept { *this = std::move(other); }
     PinnedMemory& operator=(PinnedMemory&& other) noexcept;

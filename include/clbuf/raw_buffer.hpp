@@ -44,6 +44,7 @@ public:
     std::size_t capacity() const;
     const ValueType& type() const { return whole().type(); }
     const std::string& name() const { return whole().name(); }
+    /// Which transfers and mappings the host may make.
     HostAccess host_access() const;
 
     Context context() const { return whole().context(); }
@@ -54,8 +55,9 @@ public:
     void resize(std::size_t count);
     /// Leaves all contents unspecified: no copy, no fill.
     void resize(std::size_t count, Uninitialized);
+    /// Grows the capacity to exactly this, if it is smaller.
     void reserve(std::size_t capacity);
-    /// Returns spare capacity to the pool.
+    /// Returns spare capacity to the pool, by moving the contents to a block of their size.
     void shrink_to_fit();
 
     /// Resizes to fit `source`, and uploads it.
@@ -65,10 +67,11 @@ public:
     /// Moves the write cursor back to `position`, dropping the elements from there on. The capacity stays.
     void rewind(std::size_t position = 0);
 
+    /// A view of all elements.
     RawView view() { return *this; }
     RawView view() const { return *this; }
 
-    /// A borrowed handle of exactly size_bytes(), good until the next resize or release; null when empty.
+    /// A borrowed handle of exactly size_bytes(), good until the size or capacity changes; null when empty.
     /// Raw commands on it are ordered only if they go to queue().
     cl_mem native() const { return whole().native(); }
     /// Lends the handle for raw commands on the host's in-order `queue`, or by default on this thread's queue.

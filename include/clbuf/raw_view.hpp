@@ -48,7 +48,9 @@ public:
     /// Whether both cover exactly the same bytes.
     bool same_memory(const RawView& other) const noexcept;
 
+    /// `count` elements from element `offset` on. Throws if they do not fit.
     RawView view(std::size_t offset, std::size_t count) const;
+    /// The same elements, for reading only.
     RawView as_const() const;
     /// The same bytes as elements of another type or size.
     RawView as(ValueType type, std::size_t element_size = 1) const;

@@ -43,6 +43,7 @@ public:
     /// Launches on this thread's queue without waiting.
     void operator()(const Range& range, const Parameters&... arguments) const { kernel_(range, arguments...); }
 
+    /// The untyped kernel behind it.
     const Kernel& kernel() const noexcept { return kernel_; }
 
 private:

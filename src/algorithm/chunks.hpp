@@ -28,6 +28,8 @@ struct Chunks {
     }
 
     Range range(std::size_t group) const { return Range{count * group}.groups_of(group); }
+    /// The same `rows` times over, along a second dimension.
+    Range range(std::size_t group, std::size_t rows) const { return Range{count * group, rows}.groups_of(group, 1); }
 };
 
 } // namespace clbuf::detail

@@ -44,7 +44,7 @@ std::size_t compact(const RawView& input, const RawView& flags, const RawView& o
     }
     const Context context = input.context();
     const Tuning& tuning = tuning_for(context);
-    const RawView words = as_words(input).as_const();
+    const RawView words = as_words(input, output).as_const();
     const RawView marks = without_sign(flags).as_const();
     const auto& program =
         cached_program<CompactProgram>(context, marks.type().scalar, words.type().size, words.element_size());
@@ -59,7 +59,7 @@ std::size_t compact(const RawView& input, const RawView& flags, const RawView& o
             fmt::format("{} flags are set, but {} has only {} elements", kept, destination.describe(), output.count()));
     }
     program.compact_chunks(chunks.range(tuning.group), with_offset(words), with_offset(marks), input.count(),
-                           chunks.size, totals, with_offset(as_words(output)));
+                           chunks.size, totals, with_offset(as_words(output, input)));
     return kept;
 }
 

@@ -2,7 +2,8 @@
 
 #include "algorithm/checks.hpp"
 #include "algorithm/chunks.hpp"
-#include "algorithm/programs.hpp"
+#include "algorithm/host_flag.hpp"
+#include "algorithm/move_job.hpp"
 
 #include <clbuf/algorithm.hpp>
 
@@ -13,29 +14,53 @@ namespace {
 
 struct PermuteProgram {
     PermuteProgram(const Context& context, std::size_t word_size, std::size_t words)
-        : PermuteProgram(build(context, word_size, words)) {}
+        : PermuteProgram(build_primitive(context, "permute.cl", move_defines(context, word_size, words))) {}
 
-    explicit PermuteProgram(const Module& module) : permute(module.kernel("permute")), iota(module.kernel("iota")) {}
-
-    static Module build(const Context& context, std::size_t word_size, std::size_t words) {
-        Defines defines = word_defines(word_size, words);
-        const Tuning& tuning = tuning_for(context);
-        defines.insert({{"WORDS_AHEAD", std::to_string(tuning.words_ahead)},
-                        {"PREFETCH_FROM", std::to_string(tuning.prefetch_from)}});
-        return build_primitive(context, "permute.cl", std::move(defines));
-    }
+    explicit PermuteProgram(const Module& module)
+        : check_indices(module.kernel("check_indices")), permute(module.kernel("permute")),
+          iota(module.kernel("iota")) {}
 
     static const PermuteProgram& of(const RawView& words) {
         return cached_program<PermuteProgram>(words.context(), words.type().size, words.element_size());
     }
 
+    Kernel check_indices;
     Kernel permute;
     Kernel iota;
 };
 
-Chunks split_words(const Context& context, std::size_t word_count) {
+Chunks split_words(const Context& context, std::size_t count, std::size_t words) {
     const Tuning& tuning = tuning_for(context);
-    return Chunks::of(word_count, context.device(), tuning.permute, tuning.group * tuning.batch);
+    return Chunks::of(count * words, context.device(), tuning.permute, tuning.group > 1 ? tuning.group : words);
+}
+
+bool has_fault(const Faults& faults) {
+    return !faults.empty() && std::ranges::max(faults.download()) != 0;
+}
+
+/// Starts a job in the order of its indices, and returns false if it checks them and one is bad.
+bool move_directly(const MoveJob& job) {
+    const Context context = job.input.context();
+    const Tuning& tuning = tuning_for(context);
+    const PermuteProgram& program = PermuteProgram::of(job.input);
+    const std::size_t count = job.indices.count();
+    const bool checks_all = job.checks && count <= tuning.most_checked_in_place;
+    const Chunks checked = Chunks::of(count, context.device(), tuning.check, tuning.group);
+    Faults faults(context, !job.checks ? 0 : checks_all ? 1 : checked.count, uninitialized, {.name = "index faults"});
+    HostFlag all_good(context, job.checks);
+    if (job.checks && !checks_all) {
+        program.check_indices(checked.range(tuning.group), with_offset(job.indices), count, job.limit, checked.size,
+                              faults);
+    }
+    const Chunks chunks = split_words(context, count, job.input.element_size());
+    // An array that nearly fits in the cache is served in two halves, although that reads the indices twice.
+    const std::size_t bytes = job.bytes_worth_ordering(tuning.windows);
+    const std::size_t windows = bytes >= tuning.windows.halves_from && bytes < tuning.windows.binned_from ? 2 : 1;
+    program.permute(chunks.range(tuning.group, windows), with_offset(job.input), with_offset(job.indices),
+                    with_offset(job.output), count, job.limit, std::uint32_t{job.scatters}, chunks.size,
+                    divide_up(job.limit, windows), std::uint32_t{checks_all}, faults, faults.count(),
+                    all_good.buffer());
+    return all_good.is_raised() || !has_fault(faults);
 }
 
 [[noreturn]] void refuse_worst_index(const Checks& check, const RawView& indices, Operand indexed) {
@@ -59,30 +84,28 @@ void permute(const RawView& input, const RawView& indices, const RawView& output
         return;
     }
     // As an unsigned number, a negative index is a large one.
-    const BufferView<const std::uint32_t> flat(indices, 1);
     const std::size_t limit =
         std::min(indexed.view.count(), std::size_t{1} << (is_signed_integer(indices.type()) ? 31 : 32));
-    const Context context = input.context();
-    const RawView words = as_words(input).as_const();
-    const PermuteProgram& program = PermuteProgram::of(words);
-    const std::size_t word_count = indices.value_count() * words.element_size();
-    const Chunks chunks = split_words(context, word_count);
-
-    // The kernel reads the check's outcome itself, so the device need not stand idle while the host does.
-    const bool checks = out_of_range == OutOfRange::refuse;
-    BufferGPU<std::uint32_t> largest(context, checks ? 1 : 0, uninitialized, {.name = "largest index"});
-    if (checks) {
-        reduce_into(flat, largest, Reduction::max);
-    }
-    program.permute(chunks.range(tuning_for(context).group), with_offset(words), with_offset(flat),
-                    with_offset(as_words(output)), limit, word_count, chunks.size, std::uint32_t{scatters},
-                    std::uint32_t{checks}, largest);
-    if (checks && largest.download().front() >= limit) {
+    const MoveJob job{as_words(input, output).as_const(),
+                      BufferView<const std::uint32_t>(indices, 1),
+                      as_words(output, input),
+                      limit,
+                      scatters,
+                      out_of_range == OutOfRange::refuse};
+    if (const std::optional<Faults> binned = move_binned(job); binned ? has_fault(*binned) : !move_directly(job)) {
         refuse_worst_index(check, indices, indexed);
     }
 }
 
 } // namespace
+
+Defines move_defines(const Context& context, std::size_t word_size, std::size_t words) {
+    Defines defines = word_defines(word_size, words);
+    const Tuning& tuning = tuning_for(context);
+    defines.insert({{"ELEMENTS_AHEAD", std::to_string(tuning.elements_ahead)},
+                    {"PREFETCH_FROM", std::to_string(tuning.prefetch_from)}});
+    return defines;
+}
 
 void gather(const RawView& input, const RawView& indices, const RawView& output, OutOfRange out_of_range) {
     permute(input, indices, output, out_of_range, false);
@@ -95,9 +118,10 @@ void scatter(const RawView& input, const RawView& indices, const RawView& output
 BufferGPU<std::uint32_t> indices_of(const RawView& elements) {
     const Context context = elements.context();
     BufferGPU<std::uint32_t> indices(context, elements.count(), uninitialized, {.name = "element indices"});
-    const Chunks chunks = split_words(context, indices.count());
+    const Chunks chunks = split_words(context, indices.count(), 1);
     PermuteProgram::of(as_words(elements))
         .iota(chunks.range(tuning_for(context).group), indices, indices.count(), chunks.size);
+    prepare_binned(as_words(elements));
     return indices;
 }
 

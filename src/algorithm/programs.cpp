@@ -1,6 +1,7 @@
 #include "algorithm/programs.hpp"
 
 #include "algorithm/tuning.hpp"
+#include "base/access.hpp"
 
 #include <clbuf/algorithm.hpp>
 
@@ -35,8 +36,9 @@ RawView without_sign(const RawView& values) {
     return is_signed_integer(values.type()) ? as_words(values) : values;
 }
 
-RawView as_words(const RawView& elements) {
-    const std::size_t word_size = std::gcd(elements.type().size, sizeof(std::uint64_t));
+RawView as_words(const RawView& elements, const RawView& partner) {
+    const std::size_t offsets = Access::offset_bytes(elements) | Access::offset_bytes(partner);
+    const std::size_t word_size = std::gcd(elements.type().size | offsets, sizeof(std::uint64_t));
     return elements.as(unsigned_type(word_size), elements.element_size() * (elements.type().size / word_size));
 }
 

@@ -36,8 +36,8 @@ bool is_signed_integer(const ValueType& type);
 /// Signed integers as unsigned ones, which wrap around in the same way and so share their programs.
 RawView without_sign(const RawView& values);
 
-/// Any elements as the widest unsigned integers that divide their values.
-RawView as_words(const RawView& elements);
+/// Any elements as the widest unsigned integers that divide their values and the start of both views.
+RawView as_words(const RawView& elements, const RawView& partner = {});
 
 /// WORD and WORDS, for kernels that move such elements.
 Defines word_defines(std::size_t word_size, std::size_t words);

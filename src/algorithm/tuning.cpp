@@ -10,6 +10,7 @@ namespace clbuf::detail {
 namespace {
 
 constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+constexpr Windows no_windows{never, never, never, 0, 0};
 
 Tuning cpu_tuning() {
     return {.group = 1,
@@ -20,9 +21,12 @@ Tuning cpu_tuning() {
             .scan = {128 * kib, 1},
             .scan_bytes = 1024,
             .uncached_from = 16 * mib,
-            .permute = {16 * kib, 8},
-            .words_ahead = 128,
-            .prefetch_from = mib,
+            .permute = {64 * kib, 8},
+            .elements_ahead = 96,
+            .prefetch_from = 4 * mib,
+            .windows = no_windows,
+            .check = {256 * kib, 8},
+            .most_checked_in_place = 128 * kib,
             .histogram = {32 * kib, 4},
             .sort = {16 * kib, 1},
             .sort_group = 1,
@@ -40,9 +44,12 @@ Tuning gpu_tuning() {
             .scan = {2 * kib, 8},
             .scan_bytes = 60,
             .uncached_from = never,
-            .permute = {kib, 1024},
-            .words_ahead = 0,
+            .permute = {512, 1024},
+            .elements_ahead = 0,
             .prefetch_from = 0,
+            .windows = no_windows,
+            .check = {2 * kib, 8},
+            .most_checked_in_place = 16 * kib,
             .histogram = {4 * kib, 8},
             .sort = {4 * kib, 4},
             .sort_group = 256,
@@ -52,10 +59,13 @@ Tuning gpu_tuning() {
 }
 
 /// NVIDIA's GPUs keep running a group once it has started, so one may wait for another.
-Tuning nvidia_tuning() {
+Tuning nvidia_tuning(const Device& device) {
     Tuning tuning = gpu_tuning();
     tuning.looks_back = true;
     tuning.scan_bytes = 92;
+    // OpenCL does not tell the size of the shared cache, but it grows with the memory.
+    const std::size_t cache = device.global_memory / 2560;
+    tuning.windows = {cache, cache * 3 / 2, std::max(cache / 5, kib), 12, 4 * kib};
     return tuning;
 }
 
@@ -66,7 +76,9 @@ Tuning choose_tuning(const Device& device) {
     if (device.type == DeviceType::cpu || largest_group < 32 || device.local_memory < 32 * kib) {
         return cpu_tuning();
     }
-    Tuning tuning = device.vendor.starts_with("NVIDIA") ? nvidia_tuning() : gpu_tuning();
+    // Not every driver for those GPUs has the atomics that looking back needs.
+    const bool is_nvidia = device.vendor.starts_with("NVIDIA") && device.has_extension("cl_khr_int64_base_atomics");
+    Tuning tuning = is_nvidia ? nvidia_tuning(device) : gpu_tuning();
     tuning.group = tuning.lanes = std::min(tuning.group, largest_group);
     tuning.sort_group = std::min(tuning.sort_group, largest_group);
     // A work-item looks after each digit.

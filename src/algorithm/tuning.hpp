@@ -12,6 +12,15 @@ struct Grain {
     std::size_t chunks_per_unit; ///< The most groups for each compute unit.
 };
 
+/// How a gather or a scatter visits an array that is too large for the cache. Sizes are in bytes.
+struct Windows {
+    std::size_t halves_from; ///< An array of this size is visited one half at a time.
+    std::size_t binned_from; ///< For one of this size, indices are first binned by windows.
+    std::size_t size;        ///< Of such a window.
+    std::size_t widest_element;
+    std::size_t tile; ///< Indices that are binned together: a power of two, from group * batch to 32,768.
+};
+
 /// Every number that fits the primitives to a device. None depends on the input, so each kernel compiles once.
 struct Tuning {
     std::size_t group; ///< Work-items in a group, a power of two. With 1, the kernels take their serial form.
@@ -26,8 +35,11 @@ struct Tuning {
     std::size_t uncached_from; ///< An output of this many bytes is written past the cache.
 
     Grain permute;
-    std::size_t words_ahead;   ///< How far ahead to prefetch; 0 for not at all.
-    std::size_t prefetch_from; ///< Fewer bytes than this are in the cache already.
+    std::size_t elements_ahead; ///< How far ahead to prefetch; 0 for not at all.
+    std::size_t prefetch_from;  ///< Fewer bytes than this are in the cache already.
+    Windows windows;
+    Grain check;                       ///< For the search for bad indices.
+    std::size_t most_checked_in_place; ///< So few indices cost each group less to check than a launch would.
 
     Grain histogram;
 

@@ -3,8 +3,10 @@
 #include "base/immortal.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <mutex>
+#include <thread>
 #include <unistd.h>
 #include <vector>
 
@@ -12,6 +14,12 @@ namespace clbuf::detail {
 namespace {
 
 std::atomic<bool> exiting{false};
+
+/// The process that made the latest drain. A forked child has its objects, but none of the threads behind them.
+std::atomic<pid_t> owner{0};
+
+std::atomic<int> destructions{0};
+thread_local int own_destructions = 0;
 
 struct ExitWork {
     std::mutex mutex;
@@ -24,8 +32,12 @@ struct Abandoned {
 };
 
 void exit_hook() {
-    if (exiting.exchange(true)) {
+    if (exiting.exchange(true) || owner != getpid()) {
         return;
+    }
+    // A drain may wait for a callback that is destroying the context, which needs the lock below.
+    while (destructions > own_destructions) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     auto& work = immortal<ExitWork>();
     const std::lock_guard lock(work.mutex);
@@ -33,6 +45,8 @@ void exit_hook() {
         (*drain)();
     }
 }
+
+[[maybe_unused]] const bool renews_on_main_thread = (renew_exit_hook_at_thread_end(), true);
 
 } // namespace
 
@@ -48,11 +62,21 @@ void renew_exit_hook() {
     }
 }
 
+void renew_exit_hook_at_thread_end() noexcept {
+    struct Renewal {
+        ~Renewal() { renew_exit_hook(); }
+    };
+    thread_local const Renewal renewal;
+}
+
 DrainAtExit::DrainAtExit(std::function<void()> drain) : drain_(std::move(drain)) {
     auto& work = immortal<ExitWork>();
     const std::lock_guard lock(work.mutex);
     static std::once_flag hooked;
     std::call_once(hooked, renew_exit_hook);
+    if (owner.exchange(getpid()) != getpid()) {
+        work.drains.clear();
+    }
     work.drains.push_back(&drain_);
 }
 
@@ -66,6 +90,18 @@ void abandon(const void* object) noexcept {
     auto& abandoned = immortal<Abandoned>();
     const std::lock_guard lock(abandoned.mutex);
     abandoned.objects.push_back(object);
+}
+
+void destroy_unless_exiting(const void* object, const std::function<void()>& destroy) noexcept {
+    ++destructions;
+    ++own_destructions;
+    if (exiting) {
+        abandon(object);
+    } else {
+        destroy();
+    }
+    --own_destructions;
+    --destructions;
 }
 
 } // namespace clbuf::detail

@@ -15,7 +15,11 @@ bool process_is_exiting() noexcept;
 /// Call after the driver may have made new statics, so that the hook runs before their destructors.
 void renew_exit_hook();
 
-/// Has the exit hook call `drain`, unless this object is destroyed first.
+/// Has the hook renewed when this thread ends, which for the one that calls `exit` is before any static is destroyed.
+/// A driver's compiler makes more statics at the first launches, after the build that renewed it last.
+void renew_exit_hook_at_thread_end() noexcept;
+
+/// Has the exit hook call `drain`, unless this object is destroyed first or the process is a forked copy.
 class DrainAtExit {
 public:
     explicit DrainAtExit(std::function<void()> drain);
@@ -30,16 +34,14 @@ private:
 /// Keeps an object reachable for good, so that leak checkers do not report it.
 void abandon(const void* object) noexcept;
 
+/// Calls `destroy`, which the exit hook will wait for. Once that has run, it abandons `object` instead.
+void destroy_unless_exiting(const void* object, const std::function<void()>& destroy) noexcept;
+
 /// Like `std::make_shared`, for an object whose destructor calls the driver.
 template <class T, class... Arguments>
 std::shared_ptr<T> make_driver_object(Arguments&&... arguments) {
-    return {new T(std::forward<Arguments>(arguments)...), [](T* object) {
-                if (process_is_exiting()) {
-                    abandon(object);
-                } else {
-                    delete object;
-                }
-            }};
+    return {new T(std::forward<Arguments>(arguments)...),
+            [](T* object) { destroy_unless_exiting(object, [object] { delete object; }); }};
 }
 
 } // namespace clbuf::detail

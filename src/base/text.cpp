@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <sstream>
 
 namespace clbuf::detail {
 
@@ -20,6 +21,16 @@ std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks(" \t\r\n\0", 5);
     const std::size_t first = text.find_first_not_of(blanks);
     return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+std::vector<std::string> split(const std::string& list, char separator) {
+    std::vector<std::string> parts;
+    std::istringstream stream(list);
+    for (std::string part; std::getline(stream, part, separator);) {
+        parts.push_back(std::move(part));
+    }
+    std::erase(parts, "");
+    return parts;
 }
 
 std::string lower_case(std::string_view text) {

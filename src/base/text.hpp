@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clbuf::detail {
 
@@ -31,6 +32,9 @@ std::string joined(const Items& items, std::string_view separator) {
 std::string byte_size(std::size_t bytes);
 
 std::string_view trimmed(std::string_view text);
+
+/// The parts of a list that are not empty.
+std::vector<std::string> split(const std::string& list, char separator);
 
 /// ASCII only, so that the locale has no say.
 std::string lower_case(std::string_view text);

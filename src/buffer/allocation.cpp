@@ -103,7 +103,8 @@ std::shared_ptr<Storage> adopt_storage(const Context& context, cl_mem memory, co
     }
     // OpenCL has no sub-buffer of a sub-buffer, so views are cut from its parent.
     auto* const parent = query<cl_mem>(handle, CL_MEM_ASSOCIATED_MEMOBJECT);
-    storage->adopted = std::make_unique<Storage::Adopted>(parent != nullptr ? cl::Buffer(parent, true) : handle, size);
+    storage->adopted = std::make_unique<Storage::Adopted>(parent != nullptr ? cl::Buffer(parent, true) : handle, size,
+                                                          context.device(), query<cl_mem_flags>(handle, CL_MEM_FLAGS));
     Block& block = storage->adopted->block;
     block.offset = query<std::size_t>(handle, CL_MEM_OFFSET);
     block.handle = handle;

@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <sstream>
-
 namespace clbuf::detail {
 namespace {
 
@@ -20,14 +18,8 @@ std::filesystem::path default_cache_folder() {
 }
 
 std::vector<std::filesystem::path> default_kernel_folders() {
-    std::vector<std::filesystem::path> folders;
-    std::istringstream list(environment("CLBUF_KERNEL_DIR").value_or(""));
-    for (std::string folder; std::getline(list, folder, ':');) {
-        if (!folder.empty()) {
-            folders.emplace_back(folder);
-        }
-    }
-    return folders;
+    const auto folders = split(environment("CLBUF_KERNEL_DIR").value_or(""), ':');
+    return {folders.begin(), folders.end()};
 }
 
 } // namespace

@@ -22,7 +22,7 @@ std::filesystem::path trace_file_for(const ContextOptions& options) {
 } // namespace
 
 Engine::Engine(Device chosen, cl::Context handle, const cl::CommandQueue& host_queue, const ContextOptions& options)
-    : device(std::move(chosen)), log(options.log), wait(options.wait),
+    : device(std::move(chosen)), log(options.log), wait(policy_on(device, options.wait)),
       guard(options.guard ? *options.guard : environment_flag("CLBUF_GUARD").value_or(false)),
       budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)), builds(options),
       trace_file(trace_file_for(options)), callbacks(log, options.callback_thread), context(std::move(handle)),
@@ -67,9 +67,11 @@ std::unique_lock<std::mutex> Engine::enter() {
 void Engine::drain_lane(Lane& lane, std::unique_lock<std::mutex>& lock) {
     const std::uint64_t last = lane.last().ticket;
     cl_command_queue queue = lane.native();
+    // Polling needs a marker, which on an idle queue costs more than it saves.
+    const WaitPolicy policy = wait == WaitPolicy::automatic && lane.is_idle() ? WaitPolicy::block : wait;
     {
         const Unlocked unlocked(lock);
-        drain(queue, wait);
+        drain(queue, policy);
     }
     lane.note_ended(last);
     drop_ended_holds();
@@ -116,29 +118,6 @@ void Engine::release() noexcept {
     service_queue = cl::CommandQueue();
     context = cl::Context();
     claim_.reset();
-}
-
-void Engine::shed_sub_buffers_if_due() noexcept {
-    // Shedding needs idle queues. Wait for a moment when they are, but not for ever.
-    const auto is_idle = [](Lane& lane) { return lane.has_ended(lane.last().ticket); };
-    const std::size_t allowance = spare_sub_buffers + 2 * live_buffers;
-    const std::size_t made = sub_buffers_created - created_at_last_shed_;
-    if (made < allowance || (made < 4 * allowance && !std::ranges::all_of(lanes, is_idle))) {
-        return;
-    }
-    std::ranges::for_each(lanes, &Lane::settle);
-    std::size_t shed = pool->shed_sub_buffers();
-    for (const Storage* buffer = newest_buffer; buffer != nullptr; buffer = buffer->older) {
-        if (buffer->adopted) {
-            shed += buffer->adopted->slab.sub_buffers.shed();
-        }
-    }
-    // One that the host holds shields all older ones, but is likely to be given back within a few calls.
-    constexpr unsigned most_attempts = 16;
-    if (shed >= made / 2 || ++shed_attempts_ == most_attempts) {
-        created_at_last_shed_ = sub_buffers_created;
-        shed_attempts_ = 0;
-    }
 }
 
 void Engine::hold(cl::Event event, std::shared_ptr<std::byte> memory) {

@@ -9,6 +9,7 @@
 #include "device/selection.hpp"
 #include "memory/pinned_pool.hpp"
 #include "memory/stager.hpp"
+#include "memory/sub_buffer_keeper.hpp"
 
 #include <clbuf/memory.hpp>
 
@@ -42,12 +43,6 @@ struct Engine {
     /// Keeps pinned memory alive until a command has ended.
     void hold(cl::Event event, std::shared_ptr<std::byte> memory);
     void drop_ended_holds() noexcept;
-    /// Bounds the sub-buffer caches of a workload that never repeats itself. No sub-buffer may be at hand.
-    void limit_sub_buffers() noexcept {
-        if (sub_buffers_created - created_at_last_shed_ > spare_sub_buffers) [[unlikely]] {
-            shed_sub_buffers_if_due();
-        }
-    }
 
     const Device device;
     const Logger log;
@@ -66,22 +61,17 @@ struct Engine {
     cl::CommandQueue service_queue;
     std::optional<Profiler> profiler;
     Lanes lanes;
+    std::size_t live_buffers = 0;
+    SubBufferKeeper sub_buffers{lanes, live_buffers};
     std::optional<Pool> pool;
     std::shared_ptr<PinnedPool> pinned;
     std::optional<Stager> stager;
     Storage* newest_buffer = nullptr;
-    std::size_t live_buffers = 0;
-    std::size_t sub_buffers_created = 0;
     std::size_t bytes_staged = 0;
 
 private:
-    static constexpr std::size_t spare_sub_buffers = 4096;
-
     void finish_and_trace() noexcept;
-    void shed_sub_buffers_if_due() noexcept;
 
-    std::size_t created_at_last_shed_ = 0;
-    unsigned shed_attempts_ = 0;
     bool traced_ = false;
     std::deque<std::pair<cl::Event, std::shared_ptr<std::byte>>> holds_;
     std::optional<DeviceClaim> claim_;

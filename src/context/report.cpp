@@ -11,7 +11,7 @@ MemoryStats Engine::stats() const {
     const Pool::Counters& on_device = pool->counters();
     const Pool::Counters on_host = pinned->counters();
     return {.driver_allocations = on_device.slabs_made,
-            .sub_buffers_created = sub_buffers_created,
+            .sub_buffers_created = sub_buffers.created(),
             .bytes_in_use = on_device.in_use,
             .bytes_held = on_device.held,
             .peak_bytes_in_use = on_device.peak_in_use,

@@ -22,10 +22,6 @@ struct ContextState {
     std::map<std::type_index, Cached> cache;
 };
 
-inline Engine& engine_of(const Context& context) noexcept {
-    return *Access::state(context)->engine;
-}
-
 /// What the copies of a Queue share. It counts as one user of its lane.
 struct QueueState {
     /// Needs the engine's lock.

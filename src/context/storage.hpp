@@ -16,11 +16,12 @@ std::string buffer_title(std::string_view name);
 struct Storage {
     /// A host application's cl_mem, dressed as a block.
     struct Adopted {
-        Adopted(cl::Buffer root, std::size_t bytes)
-            : slab(std::move(root), bytes), block{.slab = &slab, .size = bytes} {}
+        Adopted(cl::Buffer root, std::size_t bytes, const Device& device, cl_mem_flags host_flags)
+            : slab(std::move(root), bytes, device), block{.slab = &slab, .size = bytes}, flags(host_flags) {}
 
         Slab slab;
         Block block;
+        cl_mem_flags flags;
     };
 
     /// Bytes that are mapped or borrowed.

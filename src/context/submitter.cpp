@@ -47,15 +47,16 @@ void Submitter::complete(const Label& label, Touch touch, const std::function<cl
         const bool blocking = engine_.wait == WaitPolicy::block && !profiling;
         verify(enqueue(blocking ? CL_TRUE : CL_FALSE, blocking ? nullptr : &event()), label);
         if (event() != nullptr) {
-            const cl_int flushed = clFlush(native);
-            verify(await(event, flushed == CL_SUCCESS ? engine_.wait : WaitPolicy::block), label);
+            verify(flush_and_await(native, event, engine_.wait), label);
         }
     }
     if (profiling) {
         engine_.profiler->add(label, lane_.index(), called, event);
     }
     if (label.kind == Label::Kind::upload) {
-        // A blocking write promises only that the host's memory has been read.
+        // A blocking write promises only that the host's memory has been read. Other threads may have used the block
+        // meanwhile, and the record of this write will stand for their commands too.
+        order({&touch, 1});
         record({&touch, 1});
     } else {
         lane_.note_ended(before);
@@ -64,23 +65,12 @@ void Submitter::complete(const Label& label, Touch touch, const std::function<cl
 
 bool Submitter::is_free_for(Touch touch) noexcept {
     const Usage& usage = touch.block->usage;
-    bool free = usage.exposed_on == nullptr;
-    (touch.writes ? usage.used : usage.written).for_each([&](Stamp stamp) {
-        free = free && stamp.lane->has_ended(stamp.ticket);
-    });
-    return free;
+    return usage.exposed_on == nullptr && all_ended(touch.writes ? usage.used : usage.written);
 }
 
-void Submitter::on_host(const Label& label, Touch touch, const std::function<void()>& work) {
-    if (!is_free_for(touch)) {
-        order({&touch, 1});
-        engine_.drain_lane(lane_, lock_);
-    }
+void Submitter::on_host(const Label& label, const std::function<void()>& work) {
     const Profiler::Time called = engine_.profiler ? Profiler::now() : 0;
-    {
-        const Unlocked unlocked(lock_);
-        work();
-    }
+    work();
     if (engine_.profiler) {
         engine_.profiler->add(label, lane_.index(), called, {});
     }

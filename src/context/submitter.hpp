@@ -3,7 +3,6 @@
 #include "context/state.hpp"
 #include "device/events.hpp"
 
-#include <initializer_list>
 #include <span>
 
 namespace clbuf::detail {
@@ -20,6 +19,11 @@ struct Place {
     std::size_t offset = 0;
 
     Place operator+(std::size_t bytes) const noexcept { return {block, offset + bytes}; }
+
+    /// Its address, where the host can reach it, or null.
+    std::byte* on_host() const noexcept {
+        return block->slab->host != nullptr ? block->slab->host + block->offset + offset : nullptr;
+    }
 };
 
 /// Holds a context's lock, and puts commands on this thread's queue, each after those that it conflicts with.
@@ -27,7 +31,7 @@ class Submitter {
 public:
     /// Throws if the context has been released.
     explicit Submitter(Engine& engine) : engine_(engine), lock_(engine.enter()), lane_(current_lane(engine)) {
-        engine.limit_sub_buffers();
+        engine.sub_buffers.tidy();
     }
 
     Engine& engine() const noexcept { return engine_; }
@@ -48,7 +52,7 @@ public:
     cl::Buffer retained_handle(Block& block) { return cl::Buffer(handle(block), true); }
     /// The sub-buffer at an aligned place, good at least while this object holds the lock.
     const cl::Buffer& sub_buffer(Place place, std::size_t size) {
-        return place.block->slab->sub_buffers.at(place.block->offset + place.offset, size, engine_.sub_buffers_created);
+        return engine_.sub_buffers.at(*place.block->slab, place.block->offset + place.offset, size);
     }
 
     /// Submits a command without waiting. `enqueue(cl_event*)` returns a status, and may be given null.
@@ -75,7 +79,7 @@ public:
     void download(Place from, void* host, std::size_t size, std::string_view name);
     /// The two must not overlap.
     void copy(Place to, Place from, std::size_t size, std::string_view name);
-    /// `size` is a multiple of the pattern's.
+    /// `size` is a multiple of the pattern's. With a pattern that OpenCL can fill with, the lock is held throughout.
     void fill(Place to, std::size_t size, std::span<const std::byte> pattern, std::string_view name);
     void zero(Place to, std::size_t size, std::string_view name);
 
@@ -103,9 +107,11 @@ private:
 
     /// Whether no command that conflicts with the touch can still be pending.
     static bool is_free_for(Touch touch) noexcept;
-    /// Does a command's work on this thread, once the commands that it conflicts with have ended.
-    void on_host(const Label& label, Touch touch, const std::function<void()>& work);
+    /// Does a command's work on this thread, and profiles it.
+    void on_host(const Label& label, const std::function<void()>& work);
     void transfer(const Label& label, Place place, std::byte* host);
+    void fill_by_driver(Place to, std::size_t size, std::span<const std::byte> pattern, std::string_view name);
+    void fill_by_doubling(Place to, std::size_t size, std::span<const std::byte> pattern, std::string_view name);
 
     Engine& engine_;
     std::unique_lock<std::mutex> lock_;

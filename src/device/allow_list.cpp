@@ -25,14 +25,12 @@ Numbers allowed_by_environment() {
         return std::nullopt;
     }
     std::vector<std::size_t> numbers;
-    for (std::size_t start = 0; start < list->size();) {
-        const std::size_t end = std::min(list->find(',', start), list->size());
-        const auto number = parse_number(trimmed(std::string_view(*list).substr(start, end - start)));
+    for (const std::string& part : split(*list, ',')) {
+        const auto number = parse_number(trimmed(part));
         if (!number) {
             fail("CLBUF_ALLOWED_DEVICES is '{}'; give device numbers, such as 0,2", *list);
         }
         numbers.push_back(*number);
-        start = end + 1;
     }
     return numbers;
 }

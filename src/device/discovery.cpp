@@ -79,7 +79,11 @@ std::vector<Device> detect_devices() {
         std::vector<cl::Device> handles;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &handles);
         for (const cl::Device& handle : handles) {
-            found.push_back(read_facts(handle, found.size()));
+            try {
+                found.push_back(read_facts(handle, found.size()));
+            } catch (const Error&) {
+                continue;
+            }
         }
     }
     return found;

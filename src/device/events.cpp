@@ -3,14 +3,30 @@
 #include <thread>
 
 namespace clbuf::detail {
+namespace {
+
+/// Going to sleep and being woken takes as long as a small job. A yield could cost a whole time slice.
+void poll_briefly(const cl::Event& event) noexcept {
+    poll_for(std::chrono::microseconds(200), [&] { return has_ended(event); });
+}
+
+} // namespace
 
 cl_int status_of(const cl::Event& event) noexcept {
     cl_int status = CL_COMPLETE;
     const cl_int asked = clGetEventInfo(event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    if (asked == CL_SUCCESS && status == CL_COMPLETE) {
+        // OpenCL makes a command's writes visible at a wait, and not at a query. This one returns at once.
+        clWaitForEvents(1, &event());
+    }
     return asked == CL_SUCCESS ? status : asked;
 }
 
 cl_int await(const cl::Event& event, WaitPolicy policy) noexcept {
+    if (policy == WaitPolicy::automatic) {
+        poll_briefly(event);
+        policy = WaitPolicy::block;
+    }
     if (policy == WaitPolicy::block && event.wait() == CL_SUCCESS) {
         return CL_COMPLETE;
     }
@@ -24,6 +40,11 @@ cl_int await(const cl::Event& event, WaitPolicy policy) noexcept {
     return status;
 }
 
+cl_int flush_and_await(cl_command_queue queue, const cl::Event& event, WaitPolicy policy) noexcept {
+    // A blocking wait flushes by itself.
+    return await(event, policy != WaitPolicy::block && clFlush(queue) == CL_SUCCESS ? policy : WaitPolicy::block);
+}
+
 cl::Event mark(cl_command_queue queue) {
     cl::Event event;
     check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event()), "clEnqueueMarkerWithWaitList");
@@ -35,7 +56,17 @@ void hold_until(cl_command_queue queue, const cl::Event& event) {
     check(clEnqueueBarrierWithWaitList(queue, 1, &event(), nullptr), "clEnqueueBarrierWithWaitList");
 }
 
+WaitPolicy policy_on(const Device& device, WaitPolicy wanted) noexcept {
+    // A GPU's driver does its own polling, and a single core is needed for the work.
+    const bool polling_pays = device.type == DeviceType::cpu && std::thread::hardware_concurrency() > 1;
+    return wanted == WaitPolicy::automatic && !polling_pays ? WaitPolicy::block : wanted;
+}
+
 void drain(cl_command_queue queue, WaitPolicy policy) {
+    if (policy == WaitPolicy::automatic) {
+        poll_briefly(mark(queue));
+        policy = WaitPolicy::block;
+    }
     if (policy == WaitPolicy::block) {
         check(clFinish(queue), "clFinish");
     } else {

@@ -4,6 +4,8 @@
 
 #include <clbuf/context_options.hpp>
 
+#include <chrono>
+
 namespace clbuf::detail {
 
 /// Positive while the command is pending, then CL_COMPLETE or its error.
@@ -13,8 +15,26 @@ inline bool has_ended(const cl::Event& event) noexcept {
     return status_of(event) <= CL_COMPLETE;
 }
 
+/// Asks, without a pause, until `done` is true or the time is up. Returns its last answer.
+template <class Predicate>
+bool poll_for(std::chrono::microseconds time, const Predicate& done) {
+    const auto deadline = std::chrono::steady_clock::now() + time;
+    while (!done()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The policy to wait with on this device.
+WaitPolicy policy_on(const Device& device, WaitPolicy wanted) noexcept;
+
 /// Waits for a command on a queue that has been flushed, and returns its final status.
 cl_int await(const cl::Event& event, WaitPolicy policy) noexcept;
+
+/// The same for a command that may not have been flushed.
+cl_int flush_and_await(cl_command_queue queue, const cl::Event& event, WaitPolicy policy) noexcept;
 
 /// An event that ends when everything now on the queue has. The queue is flushed.
 cl::Event mark(cl_command_queue queue);

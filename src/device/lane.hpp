@@ -29,6 +29,8 @@ public:
     /// Whether a command is known to have ended, after asking the driver about the events at hand.
     bool has_ended(std::uint64_t ticket) noexcept;
 
+    bool is_idle() noexcept { return has_ended(issued_); }
+
     /// Makes this queue's later commands wait for a command of any queue.
     void order_after(Stamp stamp) {
         if (stamp.lane != this) [[unlikely]] {
@@ -77,5 +79,13 @@ private:
     std::size_t kept_size_ = 0;
     std::uint64_t kept_until_ = 0;
 };
+
+/// Whether all of a clock's commands, but for those on `except`, are known to have ended.
+inline bool all_ended(const Clock& clock, const Lane* except = nullptr) noexcept {
+    bool ended = true;
+    clock.for_each(
+        [&](Stamp stamp) { ended = ended && (stamp.lane == except || stamp.lane->has_ended(stamp.ticket)); });
+    return ended;
+}
 
 } // namespace clbuf::detail

@@ -32,14 +32,20 @@ Lanes::Lanes(cl::CommandQueue first) : first_(&lanes_.emplace_back(std::move(fir
 }
 
 Lane& Lanes::spare() {
+    // One with work still on it would make its new user wait, but queues must not pile up either.
+    constexpr std::size_t most_left_working = 16;
+    std::vector<Lane*> working;
     for (Lane& lane : lanes_) {
         if (lane.users == 0) {
-            // One with work still on it would make its new user wait.
             lane.checkpoint();
-            if (lane.has_ended(lane.last().ticket)) {
+            if (lane.is_idle()) {
                 return lane;
             }
+            working.push_back(&lane);
         }
+    }
+    if (working.size() >= most_left_working) {
+        return *working[times_reused_++ % working.size()];
     }
     const cl::CommandQueue& model = first_->queue();
     const cl::Context context(query<cl_context>(model, CL_QUEUE_CONTEXT), true);

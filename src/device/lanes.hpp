@@ -38,6 +38,7 @@ private:
     std::deque<Lane> lanes_;
     Lane* first_;
     std::size_t in_use_ = 1;
+    std::size_t times_reused_ = 0;
 };
 
 } // namespace clbuf::detail

@@ -1,14 +1,56 @@
 #include "kernel/diagnostics.hpp"
 
 #include "base/text.hpp"
-#include "kernel/source.hpp"
 #include "kernel/source_lines.hpp"
 
+#include <charconv>
+#include <map>
 #include <set>
 #include <sstream>
 
 namespace clbuf::detail {
 namespace {
+
+/// Undoes the flattener's quoting of a file name.
+std::string from_literal(std::string_view quoted) {
+    std::string text;
+    for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
+        auto byte = static_cast<unsigned char>(quoted[at]);
+        if (byte == '\\' && at + 4 < quoted.size()) {
+            at = std::from_chars(&quoted[at + 1], &quoted[at + 4], byte, 8).ptr - quoted.data() - 1;
+        }
+        text += static_cast<char>(byte);
+    }
+    return text;
+}
+
+struct SourcePlace {
+    std::string file;
+    std::size_t line = 0;
+};
+
+/// Where the lines of a flattened text came from.
+class Origins {
+public:
+    explicit Origins(std::string_view flattened) {
+        std::string file;
+        for (const SourceLine& each : split_lines(flattened)) {
+            if (const auto number = each.directive == "line" ? parse_number(each.first_word()) : std::nullopt) {
+                const std::string_view literal = trimmed(std::string_view(each.code).substr(each.first_word().size()));
+                file = literal.empty() ? file : from_literal(literal);
+                runs_[each.next_number] = {file, *number};
+            }
+        }
+    }
+
+    SourcePlace of(std::size_t line) const {
+        const auto& [first, place] = *std::prev(runs_.upper_bound(line));
+        return {place.file, place.line + line - first};
+    }
+
+private:
+    std::map<std::size_t, SourcePlace> runs_{{0, {}}}; ///< By their first line in the flattened text.
+};
 
 /// Takes ":NUMBER" off the front of `text`.
 std::optional<std::size_t> take_number(std::string_view& text) {
@@ -22,7 +64,7 @@ std::optional<std::size_t> take_number(std::string_view& text) {
 
 /// PoCL writes "error: PLACE: message" or, in a macro, "error: PLACE <Spelling=PLACE>: message".
 /// Other drivers write "PLACE: error: message", and NVIDIA's place is a line of the flattened text.
-std::string readable_line(std::string_view line, std::string_view flattened) {
+std::string readable_line(std::string_view line, const Origins& origins) {
     std::string_view severity;
     for (const std::string_view word : {"error: ", "warning: ", "note: "}) {
         severity = line.starts_with(word) ? word : severity;
@@ -35,7 +77,7 @@ std::string readable_line(std::string_view line, std::string_view flattened) {
         const std::size_t message = rest.find(rest.starts_with(" <Spelling=") ? ">: " : ": ");
         if (number && column && message != std::string_view::npos) {
             SourcePlace place{std::string(located.substr(0, colon)), *number};
-            place = place.file == "<kernel>" ? original_place(flattened, place.line) : place;
+            place = place.file == "<kernel>" ? origins.of(place.line) : place;
             return fmt::format("{}:{}:{}: {}{}", place.file, place.line, *column, severity,
                                rest.substr(rest.find(' ', message) + 1));
         }
@@ -52,6 +94,7 @@ bool is_noise(std::string_view line) {
 } // namespace
 
 std::string readable_log(std::string_view log, std::string_view flattened) {
+    const Origins origins(trimmed(log).empty() ? "" : flattened);
     std::vector<std::string> lines;
     std::set<std::string> warnings;
     std::istringstream stream{std::string(trimmed(log))};
@@ -59,7 +102,7 @@ std::string readable_log(std::string_view log, std::string_view flattened) {
         // PoCL preprocesses twice, and reports both times.
         const bool repeats = line.starts_with("warning: ") && !warnings.insert(line).second;
         if (!trimmed(line).empty() && !is_noise(line) && !repeats) {
-            lines.push_back(readable_line(line, flattened));
+            lines.push_back(readable_line(line, origins));
         }
     }
     return joined(lines, "\n");

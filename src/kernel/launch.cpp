@@ -163,6 +163,12 @@ private:
             if (argument.is_const() && !parameter.is_const) {
                 fail("{} is const here, but the kernel may write it", storage.title());
             }
+            if (storage.adopted &&
+                (storage.adopted->flags & (parameter.is_const ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY)) != 0) {
+                fail("the host's cl_mem behind {} is {}", storage.title(),
+                     parameter.is_const ? "CL_MEM_WRITE_ONLY, but the kernel reads it"
+                                        : "CL_MEM_READ_ONLY, but the kernel may write it");
+            }
             if (const std::size_t limit = storage.engine.device.constant_memory;
                 parameter.space == AddressSpace::constant && view.size_bytes() > limit) {
                 fail("{} bytes of {} exceed the device's {} bytes of constant memory", view.size_bytes(),
@@ -212,9 +218,15 @@ private:
             return nullptr;
         }
         const Place place = bound.seen();
-        // A whole block's handle outlives changes of size, but may be too large for constant memory.
-        const bool whole_block = (bound.in_place && !bound.is_staged()) ||
-                                 (place.offset == 0 && kernel_.parameters[bound.index].space != AddressSpace::constant);
+        // A whole block's handle outlives changes of size. But it may be too large for constant memory, and OpenCL does
+        // not allow it beside a sub-buffer of the same block.
+        const auto is_other_part = [&](const BoundView& other) {
+            return other.seen().block == place.block && !other.view->same_memory(*bound.view);
+        };
+        const bool whole_block =
+            (bound.in_place && !bound.is_staged()) ||
+            (place.offset == 0 && kernel_.parameters[bound.index].space != AddressSpace::constant &&
+             std::ranges::none_of(views_, is_other_part));
         return whole_block ? commands_.handle(*place.block) : commands_.sub_buffer(place, bound.view->size_bytes())();
     }
 

@@ -1,5 +1,5 @@
 #include "context/state.hpp"
-#include "kernel/state.hpp"
+#include "kernel/reload.hpp"
 
 namespace clbuf {
 
@@ -24,9 +24,12 @@ public:
         return made;
     }
 
-    std::vector<std::weak_ptr<ModuleState>> all() {
+    std::vector<std::shared_ptr<ModuleState>> all() {
         const std::lock_guard lock(mutex_);
-        return modules_;
+        std::vector<std::shared_ptr<ModuleState>> live;
+        std::ranges::transform(modules_, std::back_inserter(live), &std::weak_ptr<ModuleState>::lock);
+        std::erase(live, nullptr);
+        return live;
     }
 
     ProgramCache& cache() const { return *cache_; }
@@ -80,27 +83,11 @@ std::string Module::warnings() const {
 }
 
 bool Module::reload_if_changed() const {
-    return state_->reload_if_changed();
+    return reload_together({&state_, 1});
 }
 
 bool reload_if_changed(const Context& context) {
-    bool changed = false;
-    std::vector<std::string> faults;
-    for (const auto& weak : context.cached<ContextModules>().all()) {
-        try {
-            const auto state = weak.lock();
-            changed = (state && state->reload_if_changed()) || changed;
-        } catch (const BuildError& error) {
-            // One file is often built with several sets of defines.
-            if (std::ranges::count(faults, error.what()) == 0) {
-                faults.emplace_back(error.what());
-            }
-        }
-    }
-    if (!faults.empty()) {
-        throw BuildError(joined(faults, "\n"));
-    }
-    return changed;
+    return reload_together(context.cached<ContextModules>().all());
 }
 
 void save_modules(const Context& context) {

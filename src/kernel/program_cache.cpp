@@ -1,9 +1,9 @@
 #include "kernel/program_cache.hpp"
 
+#include "kernel/cache_entry.hpp"
 #include "kernel/describe.hpp"
 
 #include <cstdio>
-#include <cstring>
 
 namespace clbuf::detail {
 namespace {
@@ -16,70 +16,6 @@ std::string cache_key(const Device& device, const std::string& text, const std::
     return fmt::format("clbuf module 1\n{}\n{}\n{}\n{}\n{}\n{}", device.platform, device.name, device.driver_version,
                        device.max_work_group_size, flags, text);
 }
-
-/// Turns values into bytes or, when `Reads`, the bytes back into values.
-template <bool Reads>
-class Archive {
-public:
-    explicit Archive(std::string& bytes) : bytes_(bytes) {}
-
-    template <class... Values>
-    void operator()(Values&... values) {
-        (transfer(values), ...);
-    }
-
-private:
-    void transfer(Program& program) { (*this)(program.kernels, program.warnings); }
-    void transfer(KernelInfo& kernel) {
-        (*this)(kernel.name, kernel.parameters, kernel.local_memory, kernel.private_memory, kernel.max_work_group_size,
-                kernel.required_group);
-    }
-    void transfer(Parameter& parameter) {
-        (*this)(parameter.name, parameter.type_name, parameter.space, parameter.is_const, parameter.type.scalar,
-                parameter.type.lanes, parameter.type.size);
-    }
-    template <class T>
-    void transfer(std::vector<T>& items) {
-        transfer_size(items);
-        std::ranges::for_each(items, std::ref(*this));
-    }
-    void transfer(std::string& text) {
-        transfer_size(text);
-        transfer_bytes(text.data(), text.size());
-    }
-    template <DeviceValue T>
-    void transfer(T& value) {
-        transfer_bytes(reinterpret_cast<char*>(&value), sizeof value);
-    }
-
-    void transfer_size(auto& items) {
-        std::size_t size = items.size();
-        transfer(size);
-        items.resize(size);
-    }
-    void transfer_bytes(char* data, std::size_t size) {
-        if constexpr (Reads) {
-            read_ += bytes_.copy(data, size, read_);
-        } else {
-            bytes_.append(data, size);
-        }
-    }
-
-    std::string& bytes_;
-    std::size_t read_ = 0;
-};
-
-/// Saving at exit runs the driver's compiler, which made more statics at the first launches, after the exit hook was
-/// last registered. A thread's own objects are destroyed before any static, so this puts the hook first again.
-struct RenewHookAtThreadEnd {
-    ~RenewHookAtThreadEnd() { renew_exit_hook(); }
-
-    static bool arm() noexcept {
-        thread_local const RenewHookAtThreadEnd renewal;
-        return true;
-    }
-};
-[[maybe_unused]] const bool armed_on_main_thread = RenewHookAtThreadEnd::arm();
 
 } // namespace
 
@@ -97,7 +33,7 @@ Program ProgramCache::get(const std::string& text, const std::string& flags, std
         return std::move(*found);
     }
     Program program = compile_and_describe(*engine_, text, flags, title);
-    RenewHookAtThreadEnd::arm();
+    renew_exit_hook_at_thread_end(); // saving at exit runs the compiler
     const std::lock_guard lock(mutex_);
     // PoCL cannot give the binary of a program that has no kernels.
     if (store_ && unsaved_.size() < most_unsaved && !program.kernels.empty()) {
@@ -118,15 +54,13 @@ std::optional<Program> ProgramCache::find(const std::string& key, const std::str
     if (!entry) {
         return std::nullopt;
     }
-    Program program;
-    std::string binary;
-    Archive<true>{*entry}(program, binary);
+    auto [program, binary] = unpack(std::move(*entry));
     auto handle = from_binary(*engine_, binary, flags);
     if (!handle) {
         return std::nullopt;
     }
     program.handle = std::move(*handle);
-    return program;
+    return std::move(program);
 }
 
 void ProgramCache::forget(const cl::Program& program) {
@@ -151,11 +85,8 @@ void ProgramCache::save() noexcept {
         }
         // Results that the application has printed must not sit in a buffer meanwhile.
         std::fflush(stdout);
-        for (Unsaved& unsaved : waiting) {
-            std::string binary = binary_of(unsaved.program.handle);
-            std::string entry;
-            Archive<false>{entry}(unsaved.program, binary);
-            store_->write(unsaved.key, entry);
+        for (const Unsaved& unsaved : waiting) {
+            store_->write(unsaved.key, pack({unsaved.program, binary_of(unsaved.program.handle)}));
         }
     });
 }

@@ -25,6 +25,9 @@ public:
     /// Writes what is waiting. A failure is only logged.
     void save() noexcept;
 
+    /// Held throughout a reload of any of the context's modules, and taken before any other lock.
+    std::mutex reloading;
+
 private:
     struct Unsaved {
         std::string key;

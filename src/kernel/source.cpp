@@ -4,7 +4,6 @@
 #include "kernel/source_lines.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 namespace clbuf::detail {
@@ -19,18 +18,6 @@ std::string to_literal(std::string_view text) {
         quoted += plain ? std::string(1, letter) : fmt::format("\\{:03o}", byte);
     }
     return quoted + '"';
-}
-
-std::string from_literal(std::string_view quoted) {
-    std::string text;
-    for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
-        auto byte = static_cast<unsigned char>(quoted[at]);
-        if (byte == '\\' && at + 4 < quoted.size()) {
-            at = std::from_chars(&quoted[at + 1], &quoted[at + 4], byte, 8).ptr - quoted.data() - 1;
-        }
-        text += static_cast<char>(byte);
-    }
-    return text;
 }
 
 bool is_pragma_once(const SourceLine& line) {
@@ -202,18 +189,6 @@ private:
 
 std::string flatten(const Recipe& recipe) {
     return Flattener(recipe).run();
-}
-
-SourcePlace original_place(std::string_view flattened, std::size_t line) {
-    SourcePlace place{.line = line};
-    for (const SourceLine& each : split_lines(flattened)) {
-        const auto number = each.directive == "line" ? parse_number(each.first_word()) : std::nullopt;
-        if (number && each.number < line) {
-            const std::string_view literal = trimmed(std::string_view(each.code).substr(each.first_word().size()));
-            place = {literal.empty() ? place.file : from_literal(literal), *number + line - each.next_number};
-        }
-    }
-    return place;
 }
 
 } // namespace clbuf::detail

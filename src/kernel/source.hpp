@@ -9,12 +9,4 @@ namespace clbuf::detail {
 /// includes from memory, and never see any this way.
 std::string flatten(const Recipe& recipe);
 
-struct SourcePlace {
-    std::string file;
-    std::size_t line = 0;
-};
-
-/// Where a line of a flattened text came from.
-SourcePlace original_place(std::string_view flattened, std::size_t line);
-
 } // namespace clbuf::detail

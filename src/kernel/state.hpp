@@ -27,7 +27,7 @@ struct Build {
 struct ModuleState {
     ModuleState(std::shared_ptr<Engine> owner, std::shared_ptr<ProgramCache> programs, Recipe given);
 
-    bool reload_if_changed();
+    Build compile(const std::string& text) const;
     /// Throws, with the valid names, if `from` has no such kernel.
     Entry& entry_in(Build& from, std::string_view name) const;
 
@@ -35,18 +35,14 @@ struct ModuleState {
     const std::shared_ptr<ProgramCache> cache;
     const Recipe recipe;
 
-    /// Held throughout a reload, and taken before any other lock. Guards `last_attempt`.
-    std::mutex reloading;
-    /// The text, or the fault in reading it, that failed to replace the build.
-    std::optional<std::string> last_attempt;
-
     /// Guards what follows, and is taken before the engine's lock.
     std::mutex mutex;
     Build build;
     std::set<KernelState*> users;
 
-private:
-    void replace_build(Build& fresh);
+    // Only a reload uses these, and a context has one at a time.
+    std::string last_seen; ///< The text, or the fault in reading it.
+    bool failed = false;   ///< Whether that was refused.
 };
 
 /// What the copies of a Kernel share. A reload must leave it with a kernel that suits it.

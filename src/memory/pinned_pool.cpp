@@ -11,7 +11,7 @@ PinnedPool::PinnedPool(const cl::Context& context, const cl::CommandQueue& queue
              .budget = std::numeric_limits<std::size_t>::max() / 2,
              .largest_slab = device.max_allocation,
              .pooling = true},
-            [context, queue](std::size_t size) { return make_pinned_slab(context, queue, size); }) {}
+            [context, queue, device](std::size_t size) { return make_pinned_slab(context, queue, device, size); }) {}
 
 std::shared_ptr<std::byte> PinnedPool::take(std::size_t size) {
     std::unique_lock lock(mutex_);

@@ -12,14 +12,6 @@ namespace {
 constexpr std::size_t smallest_slab = 2 * mib;
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-/// Whether a queue other than `except` may still be using the block.
-bool is_busy(const Block& block, const Lane* except) {
-    bool busy = false;
-    block.usage.used.for_each(
-        [&](Stamp stamp) { busy = busy || (stamp.lane != except && !stamp.lane->has_ended(stamp.ticket)); });
-    return busy;
-}
-
 } // namespace
 
 void ReturnToPool::operator()(Block* block) const noexcept {
@@ -64,7 +56,7 @@ Block* Pool::find_idle(std::size_t size, Lane* lane) const {
     return idle_.find(size, 8, [&](const Block& block) {
         // A small buffer in a huge idle slab would keep all of it from going back to the driver.
         const bool wasteful = block.is_whole_slab() && block.size / 16 > size && block.size > slab_size_for(size);
-        return !wasteful && !(avoid_busy && is_busy(block, lane));
+        return !wasteful && (!avoid_busy || all_ended(block.usage.used, lane));
     });
 }
 
@@ -117,22 +109,11 @@ void Pool::trim() noexcept {
     free_idle_slabs(unlimited, false);
 }
 
-std::size_t Pool::shed_sub_buffers() noexcept {
-    for (Block& block : blocks_) {
-        block.handle = cl::Buffer();
-    }
-    std::size_t shed = 0;
-    for (const auto& slab : slabs_) {
-        shed += slab->sub_buffers.shed();
-    }
-    return shed;
-}
-
 void Pool::free_idle_slabs(std::size_t smaller_than, bool spare_busy) noexcept {
     for (std::size_t index = slabs_.size(); index-- > 0;) {
         Block& block = *slabs_[index]->first;
         if (block.idle && block.is_whole_slab() && block.size < smaller_than &&
-            !(spare_busy && is_busy(block, nullptr))) {
+            (!spare_busy || all_ended(block.usage.used))) {
             idle_.erase(block);
             free_slab(block);
         }

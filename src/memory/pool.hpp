@@ -52,9 +52,6 @@ public:
     /// Gives idle slabs back to the driver, once the commands on them have ended.
     void trim() noexcept;
 
-    /// Drops cached sub-buffers, to be made again on demand, and returns how many. All commands must have ended.
-    std::size_t shed_sub_buffers() noexcept;
-
     const Limits& limits() const noexcept { return limits_; }
     const Counters& counters() const noexcept { return counters_; }
     std::size_t largest_idle_block() const noexcept;

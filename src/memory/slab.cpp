@@ -4,6 +4,13 @@
 
 namespace clbuf::detail {
 
+void Slab::shed_sub_buffers() noexcept {
+    for (Block* block = first; block != nullptr; block = block->after) {
+        block->handle = cl::Buffer();
+    }
+    sub_buffers.shed();
+}
+
 void Block::end_exposure() noexcept {
     if (usage.exposed_on != nullptr) [[unlikely]] {
         const Stamp raw_commands = std::exchange(usage.exposed_on, nullptr)->issue();

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <utility>
 
 namespace clbuf::detail {
@@ -14,7 +15,8 @@ struct Block;
 
 /// One driver allocation, which a pool cuts into blocks. Commands name its sub-buffers, never the allocation itself.
 struct Slab {
-    Slab(cl::Buffer root, std::size_t bytes) : size(bytes), sub_buffers(std::move(root)) {}
+    Slab(cl::Buffer root, std::size_t bytes, const Device& device)
+        : size(bytes), sub_buffers(std::move(root), minds_overlaps(device)) {}
     virtual ~Slab() = default;
 
     const std::size_t size;
@@ -23,6 +25,11 @@ struct Slab {
     std::byte* host = nullptr;
     /// The block at its start.
     Block* first = nullptr;
+    /// Owns nothing: weak copies of it tell whether the slab still exists.
+    const std::shared_ptr<Slab> self{this, [](Slab*) {}};
+
+    /// Drops cached sub-buffers, to be made again on demand.
+    void shed_sub_buffers() noexcept;
 };
 
 /// A run of a slab's bytes, either lent out or idle.

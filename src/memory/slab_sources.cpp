@@ -51,8 +51,8 @@ private:
 
 class PinnedSlab final : public Slab {
 public:
-    PinnedSlab(cl::Buffer root, std::size_t bytes, const cl::CommandQueue& queue)
-        : Slab(std::move(root), bytes), mapping_(*this, queue) {
+    PinnedSlab(cl::Buffer root, std::size_t bytes, const Device& device, const cl::CommandQueue& queue)
+        : Slab(std::move(root), bytes, device), mapping_(*this, queue) {
         host = static_cast<std::byte*>(mapping_.host());
     }
 
@@ -74,7 +74,7 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 
 std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
                                        std::size_t size) {
-    auto slab = std::make_unique<Slab>(allocate(context, CL_MEM_READ_WRITE, size), size);
+    auto slab = std::make_unique<Slab>(allocate(context, CL_MEM_READ_WRITE, size), size, device);
     if (device.type == DeviceType::cpu && device.shares_host_memory) {
         void* const mapped = SlabMapping(*slab, queue).host();
         ask_for_huge_pages(mapped, size);
@@ -91,9 +91,10 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
     return slab;
 }
 
-std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::CommandQueue& queue, std::size_t size) {
+std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
+                                       std::size_t size) {
     return std::make_unique<PinnedSlab>(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size), size,
-                                        queue);
+                                        device, queue);
 }
 
 } // namespace clbuf::detail

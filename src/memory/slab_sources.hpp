@@ -15,6 +15,7 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
                                        std::size_t size);
 
 /// Page-locked host memory, mapped for as long as it lives.
-std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::CommandQueue& queue, std::size_t size);
+std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
+                                       std::size_t size);
 
 } // namespace clbuf::detail

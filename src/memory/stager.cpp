@@ -15,7 +15,7 @@
 namespace clbuf::detail {
 namespace {
 
-constexpr std::size_t smallest_staged = 2 * mib;
+constexpr std::size_t smallest_relayed = 2 * mib;
 constexpr std::size_t smallest_chunk = 128 * kib;
 constexpr std::size_t largest_chunk = mib;
 constexpr std::size_t ring_size = 32 * mib;
@@ -155,15 +155,37 @@ cl_int HostCopy::enqueue(std::size_t start, std::size_t bytes, std::byte* place,
 }
 
 Stager::Stager(std::shared_ptr<PinnedPool> pinned, const Device& device, const ContextOptions& options)
-    : pinned_(std::move(pinned)),
-      threads_(device.shares_host_memory ? 0 : options.transfer_threads.value_or(default_threads())),
-      wait_(options.wait) {}
+    : pinned_(std::move(pinned)), stages_(!device.shares_host_memory),
+      threads_(options.transfer_threads.value_or(default_threads())), wait_(policy_on(device, options.wait)) {}
 
-bool Stager::suits(const void* host, std::size_t size) const {
-    return size >= smallest_staged && threads_ > 0 && !pinned_->contains(host, size);
+bool Stager::suits(const HostCopy& copy) const {
+    return stages_ &&
+           (copy.size >= smallest_relayed ? threads_ > 0 : copy.direction == HostCopy::Direction::download) &&
+           !pinned_->contains(copy.host, copy.size);
+}
+
+std::optional<cl_int> Stager::download_small(const HostCopy& copy) {
+    std::shared_ptr<std::byte> landing;
+    try {
+        landing = pinned_->take(copy.size);
+    } catch (const OutOfMemory&) {
+        return std::nullopt;
+    }
+    cl::Event event;
+    cl_int status = copy.enqueue(0, copy.size, landing.get(), CL_FALSE, &event());
+    if (status == CL_SUCCESS) {
+        status = flush_and_await(copy.queue, event, wait_);
+    }
+    if (status == CL_SUCCESS) {
+        std::memcpy(copy.host, landing.get(), copy.size);
+    }
+    return status;
 }
 
 std::optional<cl_int> Stager::run(const HostCopy& copy) {
+    if (copy.size < smallest_relayed) {
+        return download_small(copy);
+    }
     // The crew polls, so it starts only when the queue is free. Nor does it make another thread's transfer wait.
     drain(copy.queue, wait_);
     const std::unique_lock lock(crew_mutex_, std::try_to_lock);

@@ -26,19 +26,23 @@ struct HostCopy {
 };
 
 /// Speeds up large transfers to a device with memory of its own. A driver copies ordinary memory through a pinned
-/// buffer on one thread, far below the link's rate; this does the same on several. Thread-safe.
+/// buffer on one thread, far below the link's rate; this does the same on several. Small downloads gain by
+/// landing in pinned memory too. Thread-safe.
 class Stager {
 public:
     Stager(std::shared_ptr<PinnedPool> pinned, const Device& device, const ContextOptions& options);
 
     /// Whether staging beats the driver's own path.
-    bool suits(const void* host, std::size_t size) const;
+    bool suits(const HostCopy& copy) const;
 
     /// Does the whole transfer and returns its status, or nothing if it cannot start now.
     std::optional<cl_int> run(const HostCopy& copy);
 
 private:
+    std::optional<cl_int> download_small(const HostCopy& copy);
+
     std::shared_ptr<PinnedPool> pinned_;
+    bool stages_;
     unsigned threads_;
     WaitPolicy wait_;
     std::mutex crew_mutex_;

@@ -34,7 +34,7 @@ SubBuffers::~SubBuffers() {
         return older.count() <= 1;
     });
     if (count() > 1) {
-        SubBuffers& heir = stranded.all.emplace_back(cl::Buffer());
+        SubBuffers& heir = stranded.all.emplace_back(cl::Buffer(), minds_overlaps_);
         heir.cache_.swap(cache_);
         heir.stack_.swap(stack_);
     }
@@ -49,15 +49,40 @@ const cl::Buffer& SubBuffers::at(std::size_t offset, std::size_t size, std::size
     cl::Buffer handle = root_.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
     check(status, "clCreateSubBuffer");
     ++created;
+    coverage_.add(offset, size);
     return stack_.emplace_back(cache_.try_emplace({offset, size}, std::move(handle)).first)->second;
 }
 
-std::size_t SubBuffers::shed() noexcept {
-    const std::size_t before = count();
-    for (; !stack_.empty() && !is_held_elsewhere(stack_.back()->second); stack_.pop_back()) {
-        cache_.erase(stack_.back());
+SubBuffers::Clutter SubBuffers::clutter(std::size_t live_buffers) const noexcept {
+    const std::size_t added = count() - count_left_;
+    const std::size_t deeper = coverage_.deepest() - depth_left_;
+    const std::size_t most = 4096 + 2 * live_buffers;
+    if (!minds_overlaps_) {
+        return added > most || deeper > 512 ? Clutter::much : Clutter::none;
     }
-    return before - count();
+    if (added > 2 * most || deeper > 64) {
+        return Clutter::much;
+    }
+    return added > most || deeper > 12 ? Clutter::some : Clutter::none;
+}
+
+void SubBuffers::shed() noexcept {
+    Coverage staying;
+    auto first_staying = stack_.end();
+    for (std::size_t index = stack_.size(); index-- > 0;) {
+        const Cache::iterator entry = stack_[index];
+        const auto [offset, size] = entry->first;
+        if (minds_overlaps_ && (staying.reaches(offset, size) || is_held_elsewhere(entry->second))) {
+            staying.add(offset, size);
+            *--first_staying = entry;
+        } else {
+            cache_.erase(entry);
+        }
+    }
+    stack_.erase(stack_.begin(), first_staying);
+    count_left_ = count();
+    depth_left_ = staying.deepest();
+    coverage_ = std::move(staying);
 }
 
 } // namespace clbuf::detail

@@ -58,6 +58,36 @@ void permutations_are_right(const Context& context, const Trial& trial, std::siz
     check_moves(indices, true);
 }
 
+/// Permutes by indices that are half in order and half shuffled, then spoils one at a time.
+void checks_are_right(const Context& context, const Trial& trial) {
+    constexpr std::size_t width = 3;
+    const auto values = trial.values<float>(width);
+    std::vector<std::uint32_t> indices(trial.count);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::shuffle(indices.begin() + std::ssize(indices) / 2, indices.end(), std::mt19937_64(trial.seed));
+    std::vector<float> gathered(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        gathered[i] = values[indices[i / width] * width + i % width];
+    }
+    Fenced input(context, values, width);
+    Fenced device_indices(context, indices);
+    Fenced output(context, values, width);
+    for (const std::size_t at : {std::size_t{0}, trial.count * 2 / 3, trial.count - 1}) {
+        const auto spoilt = device_indices.view().view(at, 1);
+        const std::string position = "value " + std::to_string(at) + " of";
+        spoilt.fill(static_cast<std::uint32_t>(trial.count));
+        check_throws<ArgumentError>([&] { gather(input.view(), device_indices.view(), output.view()); }, {position});
+        check_throws<ArgumentError>([&] { scatter(input.view(), device_indices.view(), output.view()); }, {position});
+        output.check_holds(values);
+        spoilt.fill(indices[at]);
+    }
+    gather(input.view(), device_indices.view(), output.view());
+    output.check_holds(gathered);
+    input.view().fill(0.0F);
+    scatter(output.view(), device_indices.view(), input.view());
+    input.check_holds(values);
+}
+
 TEST_CASE("compaction keeps the flagged elements in order") {
     for_all({Shape::native, Shape::tiled}, trials(300'007), [](const Context& context, const Trial& trial) {
         compaction_is_right<float, std::uint8_t>(context, trial, 3);
@@ -73,6 +103,34 @@ TEST_CASE("gather and scatter move whole elements") {
     for_all({Shape::native}, trials(100'003), [](const Context& context, const Trial& trial) {
         permutations_are_right<std::uint8_t>(context, trial, 1);
     });
+}
+
+TEST_CASE("arrays too large for the cache are visited by windows") {
+    for_all({Shape::small_cache}, trials(70'001), [](const Context& context, const Trial& trial) {
+        permutations_are_right<float>(context, trial, 3);
+        permutations_are_right<std::uint64_t>(context, trial, 1);
+    });
+}
+
+TEST_CASE("one bad index among many stops every element") {
+    std::vector<Trial> cases;
+    for (const std::size_t count : {900, 20'011, 300'007}) {
+        cases.push_back({count, Pattern::uniform, count});
+    }
+    for_all({Shape::native, Shape::tiled, Shape::small_cache}, cases, checks_are_right);
+}
+
+TEST_CASE("elements move between views that are not aligned to their size") {
+    using Pair = std::array<float, 2>;
+    const Context& context = context_for(Shape::native);
+    const BufferGPU<float> floats(context, std::vector<float>{0, 1, 2, 3, 4});
+    const auto pairs = floats.view(1, 4).as<const Pair>();
+    const IntegerBuffer indices(context, std::vector{1, 0});
+    BufferGPU<Pair> output(context, 2);
+    gather(pairs, indices, output);
+    CHECK(output.download() == std::vector<Pair>{{3, 4}, {1, 2}});
+    CHECK(compact(pairs, indices, output) == 1);
+    CHECK(output.download().front() == Pair{1, 2});
 }
 
 TEST_CASE("a bad index is named, and nothing is written") {
@@ -128,6 +186,10 @@ TEST_CASE("every compact, gather and scatter kernel runs [small]") {
     for_all({Shape::serial, Shape::tiled}, {{1, Pattern::uniform, 1}}, [](const Context& context, const Trial& trial) {
         compaction_is_right<float, std::uint8_t>(context, {4201, trial.pattern, trial.seed}, 3);
         permutations_are_right<float>(context, {701, trial.pattern, trial.seed}, 3);
+    });
+    for_all({Shape::small_cache}, {{4201, Pattern::uniform, 1}}, [](const Context& context, const Trial& trial) {
+        permutations_are_right<float>(context, trial, 3);
+        checks_are_right(context, {701, trial.pattern, trial.seed});
     });
 }
 

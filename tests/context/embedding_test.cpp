@@ -80,6 +80,20 @@ TEST_CASE_FIXTURE(Host, "the host's commands and clbuf's take effect in order") 
     CHECK(read(768) == 12);
 }
 
+TEST_CASE_FIXTURE(Host, "a kernel uses the host's memory only as its flags allow") {
+    const auto ours = clbuf::Context::adopt(context(), queue());
+    const auto copy =
+        clbuf::Module::from_source(ours, "kernel void copy(global const int* a, global int* b) { *b = *a; }")
+            .kernel("copy");
+    auto input = clbuf::BufferGPU<int>::adopt(ours, cl::Buffer(context, CL_MEM_READ_ONLY, 4)());
+    auto output = clbuf::BufferGPU<int>::adopt(ours, cl::Buffer(context, CL_MEM_WRITE_ONLY, 4)());
+    input.upload({7});
+    copy(clbuf::Range{1}, input, output);
+    CHECK(output.download() == std::vector{7});
+    check_throws<clbuf::ArgumentError>([&] { copy(clbuf::Range{1}, input, input); }, {"CL_MEM_READ_ONLY"});
+    check_throws<clbuf::ArgumentError>([&] { copy(clbuf::Range{1}, output, output); }, {"CL_MEM_WRITE_ONLY"});
+}
+
 TEST_CASE_FIXTURE(Host, "each side keeps its own way of reporting errors") {
     const auto ours = clbuf::Context::adopt(context(), queue());
     CHECK_THROWS_AS(cl::Buffer(context, CL_MEM_READ_WRITE, 0), cl::Error);

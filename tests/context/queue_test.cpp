@@ -4,6 +4,7 @@
 
 #include <clbuf/clbuf.hpp>
 
+#include <set>
 #include <thread>
 
 using namespace clbuf;
@@ -49,6 +50,36 @@ TEST_CASE_FIXTURE(TwoQueues, "a write waits for another queue's read") {
     on(fast, [&] { first.fill(5); });
     CHECK(held_download(first) == 5);
     CHECK(second.download() == std::vector{1});
+}
+
+TEST_CASE_FIXTURE(TwoQueues, "a blocking upload does not hide a write that another thread makes meanwhile") {
+    const std::vector ones(100'000, 1);
+    BufferGPU<int> both(context, ones.size() + 1, uninitialized);
+    const Queue third(context);
+    Gate upload_gate(context, third);
+    std::thread uploader([&] { on(third, [&] { both.view(1, ones.size()).upload(ones); }); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    on(slow, [&] { both.view(0, 1).fill(5); });
+    upload_gate.open();
+    std::thread opener([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        gate.open();
+    });
+    uploader.join();
+    CHECK(on(fast, [&] { return both.view(0, 2).download(); }) == std::vector{5, 1});
+    opener.join();
+}
+
+TEST_CASE_FIXTURE(TwoQueues, "queues that are dropped with work on them do not pile up") {
+    on(slow, [&] { first.fill(5); });
+    std::set<cl_command_queue> made;
+    for (int job = 0; job < 100; ++job) {
+        const QueueScope own(context);
+        made.insert(Queue::current(context).native());
+        second.copy_from(first);
+    }
+    CHECK(made.size() == 16);
+    CHECK(held_download(second) == 5);
 }
 
 TEST_CASE_FIXTURE(TwoQueues, "unrelated work, and a second reader, do not wait") {

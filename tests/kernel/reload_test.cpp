@@ -90,6 +90,34 @@ TEST_CASE("a kernel folder stands in for embedded files, and a context reloads a
     CHECK(answer_of(from_environment, Module::load(from_environment, embedded, "app/main.cl").kernel("answer")) == 2);
 }
 
+TEST_CASE("modules that share a file are reloaded together, or not at all") {
+    const TempFolder folder;
+    const Context context(test::test_options());
+    const auto load = [&](const std::string& file, const std::string& value) {
+        return Module::load(context, folder.write(file, "#include \"values.cl\"\n" + answering(value)))
+            .kernel("answer");
+    };
+    folder.write("values.cl", "#define A 1\n#define B 1");
+    const Kernel first = load("first.cl", "A");
+    std::optional second = load("second.cl", "B");
+
+    folder.write("values.cl", "#define A 2");
+    check_throws<BuildError>([&] { reload_if_changed(context); }, {"second.cl", "'B'"});
+    CHECK_FALSE(reload_if_changed(context));
+    CHECK(answer_of(context, first) == 1);
+    folder.write("second.cl", answering("7"));
+    CHECK(reload_if_changed(context));
+    CHECK(answer_of(context, first) == 2);
+    CHECK(answer_of(context, *second) == 7);
+
+    folder.write("values.cl", "#define A 3");
+    folder.write("second.cl", "oops");
+    CHECK_THROWS_AS(reload_if_changed(context), BuildError);
+    second.reset();
+    CHECK(reload_if_changed(context));
+    CHECK(answer_of(context, first) == 3);
+}
+
 TEST_CASE("launches go on while another thread reloads [threads]") {
     const TempFolder folder;
     const Module module = Module::load(shared_context(), folder.write("main.cl", answering("1")));

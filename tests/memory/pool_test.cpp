@@ -1,8 +1,11 @@
 #include "support/errors.hpp"
+#include "support/raw_opencl.hpp"
 
 #include <clbuf/clbuf.hpp>
 
 #include <sstream>
+
+#include <random>
 
 using namespace clbuf;
 using test::check_throws;
@@ -114,6 +117,32 @@ TEST_CASE("views that never repeat do not pile up sub-buffers, nor lose the hand
     CHECK(values.view(step, 1).native() == lent);
     values.view(0, 2).fill(3);
     CHECK(values.view(1, 2).download() == std::vector<char>{3, 0});
+}
+
+TEST_CASE("overlapping sub-buffers stay few where the driver minds them, while handles come and go") {
+    const Context context({.configure = [](Device& device) { device.platform = "NVIDIA CUDA"; }, .guard = false});
+    const std::size_t step = context.device().base_alignment;
+    const auto sub_buffers_alive = [](cl_mem any) {
+        cl_mem root = nullptr;
+        cl_uint references = 0;
+        clGetMemObjectInfo(any, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &root, nullptr);
+        clGetMemObjectInfo(root, CL_MEM_REFERENCE_COUNT, sizeof references, &references, nullptr);
+        return references; // where a driver counts them at all
+    };
+    auto kept = bytes(context, step);
+    cl_mem lent = kept.native();
+    std::array held{bytes(context, step), bytes(context, step)};
+    std::mt19937 random(1);
+    for (std::size_t round = 0; round < 2000; ++round) {
+        bytes(context, (1 + random() % 400) * step).fill(1);
+        BufferGPU<char>& renewed = held.at(round % 2);
+        renewed = bytes(context, (1 + random() % 400) * step);
+        renewed.native();
+    }
+    context.finish();
+    CHECK(context.stats().sub_buffers_created > 3000);
+    CHECK(sub_buffers_alive(lent) < 300);
+    CHECK(kept.native() == lent);
 }
 
 TEST_CASE("the report lists live buffers, largest first, and the fragmentation") {

@@ -35,13 +35,14 @@ TEST_CASE("objects may be destroyed in any order, with work pending") {
 }
 
 TEST_CASE("statics may be destroyed at exit, with a launch pending that the driver has not yet compiled") {
-    for (const char* moment : {"before", "after"}) {
+    for (const char* moment : {"before", "after", "fork", "callback"}) {
         CAPTURE(moment);
         const test::TempFolder cold;
         const auto trace = cold.path() / "trace.json";
         const auto outcome =
             test::run_program({"POCL_CACHE_DIR=" + cold.path().string(), "XDG_CACHE_HOME=" + cold.path().string(),
-                               "CLBUF_TRACE=" + trace.string(), std::getenv("CLBUF_STATICS_AT_EXIT"), moment});
+                               "CLBUF_CACHE_DIR=" + cold.path().string() + "/modules", "CLBUF_TRACE=" + trace.string(),
+                               std::getenv("CLBUF_STATICS_AT_EXIT"), moment});
         CHECK(outcome.status == 0);
         CHECK(outcome.out == "completed\n");
         CHECK(outcome.err == "");

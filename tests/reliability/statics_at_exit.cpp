@@ -1,8 +1,12 @@
 // Leaves every kind of object to the static destructors. They are registered "before" or "after" the driver's own.
+// With "fork", a child process exits too. With "callback", a callback holds the last reference as the process exits.
 
 #include <clbuf/clbuf.hpp>
 
 #include <cstdio>
+#include <future>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace {
 
@@ -27,14 +31,39 @@ struct Application {
 
 std::unique_ptr<Application> registered_before;
 
+void leave_to_a_callback() {
+    auto application = std::make_shared<Application>();
+    application->start();
+    std::promise<void> let_go;
+    const std::weak_ptr<Application> alive = application;
+    application->transfer.on_complete(
+        [application, alone = let_go.get_future().share()](const std::exception_ptr&) { alone.wait(); });
+    application.reset();
+    let_go.set_value();
+    while (!alive.expired()) {
+        std::this_thread::yield();
+    }
+    // The callback's thread is now saving the module.
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
 } // namespace
 
 int main(int /*argc*/, char** argv) { // NOLINT(bugprone-exception-escape)
-    if (std::string_view(argv[1]) == "before") {
+    const std::string_view scene = argv[1];
+    if (scene == "callback") {
+        leave_to_a_callback();
+    } else if (scene == "before") {
         registered_before = std::make_unique<Application>();
         registered_before->start();
     } else {
         static Application registered_after;
         registered_after.start();
+        if (scene == "fork") {
+            registered_after.context.finish();
+            std::fflush(stdout);
+            int status = 0;
+            return fork() == 0 || (wait(&status) > 0 && status == 0) ? 0 : 1;
+        }
     }
 }

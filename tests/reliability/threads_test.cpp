@@ -39,8 +39,8 @@ bool results_are_right(const Context& context, const BufferGPU<std::uint32_t>& o
 } // namespace
 
 TEST_CASE("eight threads share one context and one kernel [threads]") {
-    for (const bool shared : {true, false}) {
-        const Context context(test::with_shared_memory(shared, {.profile = shared}));
+    for (const auto& [shared, guard] : {std::pair{true, false}, {false, false}, {true, true}}) {
+        const Context context(test::with_shared_memory(shared, {.guard = guard, .profile = shared}));
         const BufferGPU<std::uint32_t> ones(context, std::vector(700'000, 1U));
         std::vector<std::future<bool>> results;
         for (std::uint32_t thread = 0; thread < 8; ++thread) {

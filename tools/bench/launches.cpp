@@ -96,10 +96,63 @@ void frames(const Context& context, const Module& module, std::size_t vertices) 
             .peer_value = quantile(peer, 0.99) * 1e3});
 }
 
+/// Scratch buffers of ever new sizes, whose sub-buffers overlap each other in the pool.
+void temporaries(const Context& context, const Module& module) {
+    constexpr int batch = 100;
+    const auto counts = [] {
+        return [random = std::mt19937(batch)]() mutable { return group * (1 + random() % 400); };
+    };
+    const Kernel add = module.kernel("add");
+    const BufferGPU<float> ones(context, std::vector(400 * group, 1.F));
+    const PlainOpenCl plain(context);
+    cl::Kernel raw = plain.kernel("add");
+    const cl::Buffer plain_ones = plain.buffer(ones.size_bytes());
+    plain.queue.enqueueFillBuffer(plain_ones, 1.F, 0, ones.size_bytes());
+
+    const auto [ours, peer] = medians_in_turns(
+        [&, next = counts()]() mutable {
+            for (int index = 1; index <= batch; ++index) {
+                BufferGPU<float> first(context, next(), uninitialized);
+                BufferGPU<float> second(context, next(), uninitialized);
+                add(Range{first.count()}.groups_of(group), ones, ones, first);
+                add(Range{group}.groups_of(group), first, ones, second);
+                require(index < batch || second.view(0, 1).download()[0] == 3, "temporaries");
+            }
+        },
+        [&, next = counts()]() mutable {
+            const auto launch = [&](std::size_t count, const cl::Buffer& from, const cl::Buffer& to) {
+                raw.setArg(0, from);
+                raw.setArg(1, plain_ones);
+                raw.setArg(2, to);
+                plain.queue.enqueueNDRangeKernel(raw, cl::NullRange, count, group);
+            };
+            float last = 0;
+            for (int index = 1; index <= batch; ++index) {
+                const std::size_t count = next();
+                const cl::Buffer first = plain.buffer(count * sizeof(float));
+                const cl::Buffer second = plain.buffer(next() * sizeof(float));
+                launch(count, plain_ones, first);
+                launch(group, first, second);
+                if (index == batch) {
+                    plain.queue.enqueueReadBuffer(second, CL_TRUE, 0, sizeof last, &last);
+                }
+            }
+            require(last == 3, "plain temporaries");
+        });
+    report({.work = "two temporaries of random sizes, and two launches",
+            .value = ours * 1e3 / batch,
+            .unit = "us",
+            .peer = "new cl::Buffer",
+            .peer_value = peer * 1e3 / batch});
+}
+
 void run_launches(const Context& context) {
     const Module module = Module::load(context, core_kernels(), "core.cl");
     if (wanted("checked launch")) {
         checked_launch(context, module);
+    }
+    if (wanted("temporaries")) {
+        temporaries(context, module);
     }
     for (const std::size_t vertices : {1000, 10'000, 100'000, 1'000'000}) {
         if (wanted(fmt::format("frame of {} vertices", vertices))) {

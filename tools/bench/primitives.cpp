@@ -75,7 +75,7 @@ private:
         row.value = quantile(our_times, 0.5);
         row.peer = "Boost.Compute";
         row.peer_value = quantile(peer_times, 0.5);
-        if (targets_.empty() && !primitive.ends_with("+check")) {
+        if (targets_.empty()) {
             row.target_speedup = 1;
         }
         report(row);
@@ -194,7 +194,7 @@ private:
             [&] { return same_bytes(ours.view(0, our_count), theirs.view(0, their_count)); });
     }
 
-    /// Boost.Compute never checks an index, so the rows for OutOfRange::skip are the like for like.
+    /// Boost.Compute never checks an index. The rows named "+check" are clbuf's default, which does.
     void permutations() {
         Values ours = blank();
         Values theirs = blank();

@@ -8,7 +8,7 @@ namespace clbuf {
 
 /// What gather and scatter do about an index that is negative or past the end.
 enum class OutOfRange {
-    refuse, ///< Waits for a check of all indices, and throws ArgumentError before anything is written.
+    refuse, ///< Checks all indices first, and waits. Throws ArgumentError with nothing written.
     skip,   ///< Moves nothing for that index, and does not wait.
 };
 
