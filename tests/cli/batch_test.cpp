@@ -56,6 +56,8 @@ TEST_CASE_FIXTURE(BatchFiles, "a batch that measures nothing keeps the old matri
     folder.write("m.csv", "old");
     CHECK(matrix({"inner.obj", "--against", "gone.obj"}) == "old");
     CHECK(outcome.status == 1);
+    CHECK(matrix({"inner.obj", "--against", "gone.obj", "--measure", "hausdorff"}) == "old");
+    CHECK(matrix({"gone.obj", "--against", "inner.obj"}) == "old");
     CHECK(matrix({"inner.obj", "--measure", "mode"}) == "old");
     CHECK(outcome.status == 2);
 }

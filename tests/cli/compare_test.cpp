@@ -122,6 +122,7 @@ TEST_CASE_FIXTURE(MeshFiles, "a failed compare names the cause and leaves every 
     };
     check_fails({inner, broken, "--out", kept}, 1, "broken.obj: line 2");
     check_fails({path("gone.stl"), inner}, 1, "gone.stl");
+    check_fails({path("x\x1b[2J.stl"), inner}, 1, "x?[2J.stl");
     check_fails({cloud, cloud}, 1, "point clouds");
     check_fails({inner, outer, "--out", kept, "--image", path("no/such.png")}, 1, "no/such.png");
     check_fails({inner}, 2, "B is required");

@@ -8,7 +8,7 @@
 
 #include <clbuf/mesh.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <deque>
 

@@ -5,7 +5,7 @@
 
 #include <clbuf/mesh/read.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #ifdef CLBUF_BENCH_ASSIMP
 #include <assimp/Importer.hpp>

@@ -3,7 +3,7 @@
 #include "harness.hpp"
 #include "scan_pair.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <fstream>
 #include <random>

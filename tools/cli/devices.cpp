@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "messages.hpp"
 
 #include <clbuf/context.hpp>
 #include <clbuf/error.hpp>
@@ -52,7 +53,7 @@ std::optional<Device> default_choice() {
     try {
         return select_device();
     } catch (const ArgumentError& error) {
-        std::cerr << "clbuf: " << error.what() << '\n';
+        tell(fmt::format("clbuf: {}", error.what()));
         return std::nullopt;
     }
 }

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "messages.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -41,7 +42,7 @@ int main(int argc, char** argv) {
     try {
         return run(argc, argv);
     } catch (const std::exception& error) {
-        std::cerr << "clbuf: " << error.what() << '\n';
+        clbuf::cli::tell(fmt::format("clbuf: {}", error.what()));
         return dynamic_cast<const clbuf::cli::UsageError*>(&error) != nullptr ? wrong_usage : failed_job;
     }
 }

@@ -7,7 +7,7 @@ endif
 
 # Files that include CLI11 or nlohmann-json. Optimising them costs most of a minute and gains nothing.
 cli_frontend = files('main.cpp', 'devices.cpp')
-cli_sources = files('whole_file.cpp')
+cli_sources = files('messages.cpp', 'whole_file.cpp')
 cli_dependencies = [clbuf_dep, spdlog, threads]
 cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
 subdir('kernel')

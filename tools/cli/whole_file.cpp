@@ -1,7 +1,10 @@
 #include "whole_file.hpp"
 
+#include "messages.hpp"
+
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -20,6 +23,31 @@ std::filesystem::path real_destination(const std::filesystem::path& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
 }
 
+/// Has `write` fill a temporary file, and renames that. If `write` returns false, errno tells why.
+void replace(const std::filesystem::path& path,
+             const std::function<bool(std::FILE*, const std::filesystem::path&)>& write) {
+    require_writable(path);
+    const auto destination = real_destination(path);
+    const auto temporary = destination.parent_path() / ".clbuf-" += std::to_string(std::random_device()());
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(temporary.c_str(), "wbx"), std::fclose);
+    if (!file) {
+        fail_writing(path, errno);
+    }
+    std::error_code ignored;
+    if (const auto old = status(destination, ignored); exists(old)) {
+        permissions(temporary, old.permissions(), ignored);
+    }
+    try {
+        if (!write(file.get(), temporary) || fsync(fileno(file.get())) != 0 ||
+            std::rename(temporary.c_str(), destination.c_str()) != 0) {
+            fail_writing(path, errno);
+        }
+    } catch (...) {
+        remove(temporary, ignored);
+        throw;
+    }
+}
+
 } // namespace
 
 void require_writable(const std::filesystem::path& path) {
@@ -33,24 +61,46 @@ void require_writable(const std::filesystem::path& path) {
     }
 }
 
-void write_whole(const std::filesystem::path& path, std::string_view bytes) {
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+    std::error_code missing;
+    const auto first_place = weakly_canonical(absolute(first, missing), missing);
+    return equivalent(first, second, missing) ||
+           (!first_place.empty() && first_place == weakly_canonical(absolute(second, missing), missing));
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+    return lower_case(path.extension().string());
+}
+
+void check_output(std::string_view option, const std::string& path, std::initializer_list<std::string_view> extensions,
+                  std::span<const std::string> inputs) {
+    if (std::ranges::count(extensions, extension_of(path)) == 0) {
+        std::string choices;
+        for (const std::string_view extension : extensions) {
+            choices.append(choices.empty() ? "" : " or ").append(extension);
+        }
+        throw UsageError(fmt::format("{} {}: the name must end in {}", option, path, choices));
+    }
+    for (const std::string& input : inputs) {
+        if (is_same_file(input, path)) {
+            throw UsageError(fmt::format("{} {} would overwrite the input {}", option, path, input));
+        }
+    }
     require_writable(path);
-    const auto destination = real_destination(path);
-    const auto temporary = destination.parent_path() / ".clbuf-" += std::to_string(std::random_device()());
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(temporary.c_str(), "wbx"), std::fclose);
-    if (!file) {
-        fail_writing(path, errno);
-    }
-    std::error_code ignored;
-    if (const auto old = status(destination, ignored); exists(old)) {
-        permissions(temporary, old.permissions(), ignored);
-    }
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || std::fflush(file.get()) != 0 ||
-        fsync(fileno(file.get())) != 0 || std::rename(temporary.c_str(), destination.c_str()) != 0) {
-        const int error = errno;
-        remove(temporary, ignored);
-        fail_writing(path, error);
-    }
+}
+
+void write_whole(const std::filesystem::path& path, std::string_view bytes) {
+    replace(path, [&](std::FILE* file, const std::filesystem::path&) {
+        return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
+    });
+}
+
+void write_whole_with(const std::filesystem::path& path,
+                      const std::function<void(const std::filesystem::path&)>& write) {
+    replace(path, [&](std::FILE*, const std::filesystem::path& temporary) {
+        write(temporary);
+        return true;
+    });
 }
 
 } // namespace clbuf::cli

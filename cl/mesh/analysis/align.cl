@@ -39,7 +39,7 @@ sum_fit(global const float* points, global const uint4* hits, global const float
     hit.triangle = is_found ? hit.triangle : 0;
     const Feature feature = feature_at(hit);
     const bool is_match = is_found && !is_on_boundary(surface, feature);
-    const float distance = min(hit.distance / fit.radius, 1e6f);
+    const float distance = fmin(hit.distance / fit.radius, 1e6f);
 
     const float3 point = load_point(points, sample);
     const Corners corners = corners_of(surface, 3 * hit.triangle);

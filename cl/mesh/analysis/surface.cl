@@ -47,7 +47,9 @@ INLINE bool is_on_boundary(Surface surface, Feature feature) {
     if (feature.kind == VERTEX) {
         return surface.on_boundary[surface.triangles[feature.side]];
     }
-    return feature.kind == EDGE && surface.across[feature.side] == OPEN_SIDE;
+    // The side of a collapsed triangle leads to that of a real one, which may be open.
+    const uint other = feature.kind == EDGE ? surface.across[feature.side] : 0;
+    return feature.kind == EDGE && (other == OPEN_SIDE || surface.across[other] == OPEN_SIDE);
 }
 
 INLINE Corners corners_of(Surface surface, uint side) {

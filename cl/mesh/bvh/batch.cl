@@ -41,7 +41,7 @@ BVH_INLINE void finish_query(BvhGoal goal, Batch batch, uint query, const BvhSea
     }
 }
 
-#if BVH_WIDTH == 16
+#if CLBUF_BVH_WIDTH == 16
 
 /// The searches that a work-item keeps going.
 #define SLOTS 32

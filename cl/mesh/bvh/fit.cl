@@ -3,8 +3,9 @@
 #include "share.cl"
 
 kernel void place_links(global const uint* links, uint node_count, global float* tree) {
-    FOR_SHARE(slot, node_count * BVH_WIDTH) {
-        tree[bvh_node_word(slot / BVH_WIDTH) + BVH_LINK_ROW * BVH_WIDTH + slot % BVH_WIDTH] = as_float(links[slot]);
+    FOR_SHARE(slot, node_count * CLBUF_BVH_WIDTH) {
+        tree[bvh_node_word(slot / CLBUF_BVH_WIDTH) + BVH_LINK_ROW * CLBUF_BVH_WIDTH + slot % CLBUF_BVH_WIDTH] =
+            as_float(links[slot]);
     }
     if (get_global_id(0) == 0) {
         tree[BVH_FIRST_LEAF_WORD] = as_float((uint)bvh_node_word(node_count));
@@ -23,7 +24,7 @@ typedef struct {
 } Bounds;
 
 BVH_INLINE float4 folded(BvhChildFloat values, bool adding) {
-#if BVH_WIDTH == 16
+#if CLBUF_BVH_WIDTH == 16
     const float8 eight = adding ? values.lo + values.hi : BVH_MIN(values.lo, values.hi);
     return adding ? eight.lo + eight.hi : BVH_MIN(eight.lo, eight.hi);
 #else
@@ -202,9 +203,9 @@ kernel void fit_level(global const float* vertices, ulong vertices_offset, globa
                       uint first_node, uint node_count, global float* tree) {
     const SortedMesh mesh = {vertices + vertices_offset, triangles + triangles_offset, order, triangle_count,
                              scale_for(load_bounds(report))};
-    FOR_SHARE(slot, node_count * BVH_WIDTH) {
-        global float* column = tree + bvh_node_word(first_node + slot / BVH_WIDTH) + slot % BVH_WIDTH;
-        const uint link = as_uint(column[BVH_LINK_ROW * BVH_WIDTH]);
+    FOR_SHARE(slot, node_count * CLBUF_BVH_WIDTH) {
+        global float* column = tree + bvh_node_word(first_node + slot / CLBUF_BVH_WIDTH) + slot % CLBUF_BVH_WIDTH;
+        const uint link = as_uint(column[BVH_LINK_ROW * CLBUF_BVH_WIDTH]);
         Bounds bounds = {empty_box(), (float3)0, 0, 0};
         if (link < BVH_LEAF) {
             bounds = bounds_of_children(tree + bvh_node_word(link));
@@ -217,7 +218,7 @@ kernel void fit_level(global const float* vertices, ulong vertices_offset, globa
                                        bounds.normal.y, bounds.normal.z, bounds.low,     bounds.high};
 #pragma unroll
         for (uint row = 0; row < BVH_ROWS; ++row) {
-            column[row * BVH_WIDTH] = words[row];
+            column[row * CLBUF_BVH_WIDTH] = words[row];
         }
     }
     if (first_node == BVH_ROOT && get_global_id(0) == 0) {

@@ -10,7 +10,7 @@
 #define BVH_NATIVE_CPU
 #endif
 
-#if BVH_WIDTH == 16
+#if CLBUF_BVH_WIDTH == 16
 
 #define BVH_LANES 16
 #define BVH_LANE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
@@ -61,7 +61,7 @@ BVH_INLINE float bvh_lane(float16 values, uint lane) {
     return view.lanes[lane];
 }
 
-#elif BVH_WIDTH == 4
+#elif CLBUF_BVH_WIDTH == 4
 
 #define BVH_LANES 1
 #define BVH_LANE_INDEX 0

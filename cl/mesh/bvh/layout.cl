@@ -9,9 +9,9 @@
 #define BVH_SCALE 0
 #define BVH_FIRST_LEAF_WORD 1
 
-// A node has rows of BVH_WIDTH words, with a column for each child. The first six are a box: low x, high x, ... high z.
-// After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a surface is
-// flat, the slab cuts away most of the box, which spares distant points and grazing rays most leaves.
+// A node has rows of CLBUF_BVH_WIDTH words, with a column for each child. The first six are a box: low x, high x, ...
+// high z. After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a
+// surface is flat, the slab cuts away most of the box, which spares distant points and grazing rays most leaves.
 #define BVH_LINK_ROW 6
 #define BVH_NORMAL_ROW 7
 #define BVH_SLAB_ROW 10
@@ -45,11 +45,11 @@ BVH_INLINE uint bvh_leaf_count(uint link) {
 }
 
 BVH_INLINE size_t bvh_node_word(uint link) {
-    return BVH_HEADER_WORDS + (size_t)link * (BVH_ROWS * BVH_WIDTH);
+    return CLBUF_BVH_HEADER_WORDS + (size_t)link * (BVH_ROWS * CLBUF_BVH_WIDTH);
 }
 
 BVH_INLINE size_t bvh_leaf_word(global const float* tree, uint link) {
-    return as_uint(tree[BVH_FIRST_LEAF_WORD]) + (size_t)bvh_leaf_first(link) * BVH_TRIANGLE_WORDS;
+    return as_uint(tree[BVH_FIRST_LEAF_WORD]) + (size_t)bvh_leaf_first(link) * CLBUF_BVH_TRIANGLE_WORDS;
 }
 
 BVH_INLINE BvhChildFloat bvh_row(global const float* node, uint row) {

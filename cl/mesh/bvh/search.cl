@@ -42,8 +42,8 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
         search->ray = bvh_make_ray(point * scale, direction, min_distance > 0 ? min_distance * scale : 0);
         limit *= scale;
     }
-    // The next float up makes the maximum inclusive.
-    search->limit = valid ? as_float(as_int(limit) + (limit < INFINITY)) : 0;
+    // The next float up makes the maximum inclusive. Above zero, that would be one that some devices flush.
+    search->limit = valid ? as_float(max(as_int(limit) + (limit < INFINITY), as_int(FLT_MIN))) : 0;
     search->scale = scale;
     search->best = (BvhPlace){search->limit, 0, 0};
     search->best_index = 0;

@@ -29,22 +29,22 @@ BVH_INLINE uint largest_part(const Run* parts) {
     uint largest = 0;
     uint most = parts[0].count;
 #pragma unroll
-    for (uint part = 1; part < BVH_WIDTH; ++part) {
+    for (uint part = 1; part < CLBUF_BVH_WIDTH; ++part) {
         largest = parts[part].count > most ? part : largest;
         most = max(most, parts[part].count);
     }
     return largest;
 }
 
-/// Cuts a node's run into BVH_WIDTH parts, some perhaps empty, and none longer than `room`.
+/// Cuts a node's run into CLBUF_BVH_WIDTH parts, some perhaps empty, and none longer than `room`.
 BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global uint* crowded) {
     // Stopping at twigs, the runs that one node of leaves can hold, keeps the many lowest nodes well filled.
     const uint enough = min(room, run.count > BVH_TWIG_SIZE ? (uint)BVH_TWIG_SIZE : (uint)BVH_LEAF_SIZE);
-    for (uint part = 0; part < BVH_WIDTH; ++part) {
+    for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
         parts[part] = (Run){run.first, part == 0 ? run.count : 0};
     }
     uint largest = 0;
-    for (uint used = 1; used < BVH_WIDTH && parts[largest].count > enough; ++used) {
+    for (uint used = 1; used < CLBUF_BVH_WIDTH && parts[largest].count > enough; ++used) {
         const Run whole = parts[largest];
         const uint cut = find_cut(keys, whole, crowded);
         // Parts stay in order, so that later passes stream through memory.
@@ -56,9 +56,9 @@ BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global uint* 
         largest = largest_part(parts);
     }
     if (parts[largest].count > room) {
-        for (uint part = 0; part < BVH_WIDTH; ++part) {
-            const uint begin = run.count * part / BVH_WIDTH;
-            parts[part] = (Run){run.first + begin, run.count * (part + 1) / BVH_WIDTH - begin};
+        for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
+            const uint begin = run.count * part / CLBUF_BVH_WIDTH;
+            parts[part] = (Run){run.first + begin, run.count * (part + 1) / CLBUF_BVH_WIDTH - begin};
         }
     }
 }
@@ -76,20 +76,20 @@ kernel void split_level(global const uint* codes, uint rows, uint triangle_count
         level_size = level_sizes[above];
     }
     FOR_SHARE(item, level_size) {
-        global uint* node = links + (size_t)(level_first + item) * BVH_WIDTH;
-        Run parts[BVH_WIDTH];
+        global uint* node = links + (size_t)(level_first + item) * CLBUF_BVH_WIDTH;
+        Run parts[CLBUF_BVH_WIDTH];
         cut_run(keys, level == 0 ? (Run){0, triangle_count} : (Run){node[0], node[1]}, room, parts,
                 report + BVH_REPORT_CROWDED);
 
         uint inner = 0;
-        for (uint part = 0; part < BVH_WIDTH; ++part) {
+        for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
             inner += parts[part].count > BVH_LEAF_SIZE;
         }
         uint child = level_first + level_size + (inner > 0 ? atomic_add(level_sizes + level + 1, inner) : 0);
-        for (uint part = 0; part < BVH_WIDTH; ++part) {
+        for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
             const Run run = parts[part];
             if (run.count > BVH_LEAF_SIZE) {
-                vstore2((uint2)(run.first, run.count), 0, links + (size_t)child * BVH_WIDTH);
+                vstore2((uint2)(run.first, run.count), 0, links + (size_t)child * CLBUF_BVH_WIDTH);
                 node[part] = child++;
             } else {
                 node[part] = run.count > 0 ? bvh_leaf_link(run.first, run.count) : BVH_NO_LINK;

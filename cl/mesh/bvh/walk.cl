@@ -1,5 +1,5 @@
 // The subtrees that a query has still to visit, nearest first. Each has a bound, below which it holds no answer, and
-// is dropped once the query's limit falls to that bound. The builder makes at most BVH_MAX_LEVELS levels.
+// is dropped once the query's limit falls to that bound. The builder makes at most CLBUF_BVH_MAX_LEVELS levels.
 #ifndef CLBUF_BVH_WALK_CL
 #define CLBUF_BVH_WALK_CL
 
@@ -8,17 +8,17 @@
 /// A key is a bound's bits with the child's column in the lowest ones, so that a minimum picks a child. Keys below
 /// this have bounds below the limit, give or take those bits.
 BVH_INLINE int bvh_key_limit(float limit) {
-    return (as_int(limit) + BVH_WIDTH - 1) & -BVH_WIDTH;
+    return (as_int(limit) + CLBUF_BVH_WIDTH - 1) & -CLBUF_BVH_WIDTH;
 }
 
-#if BVH_WIDTH == 16
+#if CLBUF_BVH_WIDTH == 16
 
 // One row of keys for each level. No step branches on the data.
 typedef struct {
-    int16 keys[BVH_MAX_LEVELS];
+    int16 keys[CLBUF_BVH_MAX_LEVELS];
     /// The least key of each level that has not been taken.
     int least[16];
-    uint nodes[BVH_MAX_LEVELS];
+    uint nodes[CLBUF_BVH_MAX_LEVELS];
     /// The level of the link taken last.
     int level;
 } BvhWalk;
@@ -31,7 +31,7 @@ BVH_INLINE void bvh_walk_start(BvhWalk* walk) {
 /// Adds the children of the node taken last.
 BVH_INLINE void bvh_walk_enter(BvhWalk* walk, global const float* tree, uint node, float16 bounds, float limit) {
     const int level = walk->level;
-    const int16 keys = (as_int16(bounds) & -BVH_WIDTH) | BVH_LANE_INDEX;
+    const int16 keys = (as_int16(bounds) & -CLBUF_BVH_WIDTH) | BVH_LANE_INDEX;
     walk->nodes[level] = node;
     walk->keys[level] = keys;
     walk->least[level] = bvh_least(keys);
@@ -42,7 +42,7 @@ BVH_INLINE uint bvh_walk_next(BvhWalk* walk, global const float* tree, float lim
     const uint open_levels = bvh_bits(vload16(0, walk->least) < bvh_key_limit(limit));
     const int level = bvh_highest_bit(open_levels | 1);
     const int key = walk->least[level];
-    const uint link = as_uint(tree[bvh_node_word(walk->nodes[level]) + BVH_LINK_ROW * BVH_WIDTH + (key & 15)]);
+    const uint link = as_uint(tree[bvh_node_word(walk->nodes[level]) + BVH_LINK_ROW * CLBUF_BVH_WIDTH + (key & 15)]);
     walk->least[level] = bvh_least(walk->keys[level] > key ? walk->keys[level] : (int16)INT_MAX);
     walk->level = level + 1;
     return link | (int)(open_levels - 1) >> 31;
@@ -73,7 +73,7 @@ BVH_INLINE void bvh_walk_enter(BvhWalk* walk, global const float* tree, uint nod
     if (walk->keys.x < bvh_key_limit(limit)) {
         walk->stack[walk->size++] = (int4)(walk->keys.xyz, (int)walk->node);
     }
-    const int4 keys = (as_int4(bounds) & -BVH_WIDTH) | (int4)(0, 1, 2, 3);
+    const int4 keys = (as_int4(bounds) & -CLBUF_BVH_WIDTH) | (int4)(0, 1, 2, 3);
     const int2 low = min(keys.lo, keys.hi);
     const int2 high = max(keys.lo, keys.hi);
     const int2 middle = (int2)(max(low.x, low.y), min(high.x, high.y));
@@ -102,7 +102,7 @@ BVH_INLINE uint bvh_walk_next(BvhWalk* walk, global const float* tree, float lim
 }
 
 #define BVH_DECLARE_WALK(walk)                                                                                         \
-    int4 walk##_stack[BVH_MAX_LEVELS];                                                                                 \
+    int4 walk##_stack[CLBUF_BVH_MAX_LEVELS];                                                                           \
     BvhWalk walk = {(int4)INT_MAX, (uint4)0, 0, walk##_stack, 0}
 
 #endif

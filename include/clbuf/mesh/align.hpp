@@ -9,6 +9,7 @@
 
 namespace clbuf::mesh {
 
+/// How to align.
 struct AlignOptions {
     /// Also finds a uniform scale.
     bool with_scale = false;
@@ -18,8 +19,9 @@ struct AlignOptions {
     std::size_t max_iterations = 60;
 };
 
+/// How an alignment ended.
 enum class AlignOutcome {
-    converged,
+    converged,       ///< It came to rest, and the shapes are close.
     iteration_limit, ///< It was still moving.
     poor_fit,        ///< It came to rest, but the shapes are typically more than 5% of their radius apart.
     no_overlap,      ///< Too few points found a match away from the other mesh's boundary.
@@ -28,6 +30,7 @@ enum class AlignOutcome {
 /// The enumerator's name.
 std::string_view to_string(AlignOutcome outcome);
 
+/// A pose, and how well it fits.
 struct Alignment {
     /// Takes the moving mesh onto the fixed one: the best pose found, whatever the outcome.
     Transform transform;

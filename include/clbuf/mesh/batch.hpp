@@ -17,6 +17,7 @@ namespace clbuf::mesh {
 /// mesh need stay in memory. A `clbuf::Error` from it costs only that mesh's results.
 using MeshLoader = std::function<Mesh(std::size_t)>;
 
+/// Which pairs of a batch to measure, and how to load them.
 struct BatchOptions {
     /// Measures only against the mesh with this number, so that no other needs a tree.
     std::optional<std::size_t> reference;
@@ -33,14 +34,16 @@ struct BatchEntry {
     Summary overlap;
 };
 
+/// The distances between the meshes of a batch.
 struct BatchResult {
     /// For each mesh, why it could not be loaded or measured against; empty if it could.
     std::vector<std::string> errors;
     /// For each mesh, the entries that end on it: one from every mesh, or just the reference's.
     std::vector<std::vector<std::optional<BatchEntry>>> columns;
+    /// That of the options.
     std::optional<std::size_t> reference;
 
-    /// Nothing for a pair that was not asked for, has an error, or ends on a point cloud.
+    /// Nothing for a pair that was not asked for, has an error, or ends on a point cloud. Throws for no such mesh.
     std::optional<BatchEntry> at(std::size_t from, std::size_t to) const;
 };
 

@@ -9,6 +9,7 @@
 
 namespace clbuf::mesh {
 
+/// How to compare.
 struct CompareOptions {
     /// Gives distances a sign: positive outside the other mesh.
     bool is_signed = false;
@@ -22,17 +23,20 @@ struct Deviation {
     std::vector<float> distances;
     /// For each vertex, 1 if its closest point lies on the other mesh's open boundary.
     std::vector<std::uint8_t> on_boundary;
+    /// Of every vertex that has a distance.
     Statistics all;
     /// Without the vertices that `on_boundary` marks.
     Statistics overlap;
 };
 
+/// The distances between two meshes, in both directions.
 struct Comparison {
     /// A direction is missing if it would end on a point cloud.
     std::optional<Deviation> a_to_b;
     std::optional<Deviation> b_to_a;
     /// The largest distance in the directions that were measured.
     double hausdorff = 0;
+    /// Set if the options asked for one.
     std::optional<Alignment> alignment;
 };
 

@@ -24,7 +24,9 @@ struct Bounds {
     Point min{};
     Point max{};
 
+    /// Half-way between the corners.
     Point centre() const;
+    /// The distance between the corners.
     double diagonal() const;
 };
 

@@ -16,6 +16,7 @@ struct SurfaceDistance {
     std::uint32_t on_boundary = 0;
 };
 
+/// What a Surface is prepared for.
 struct SurfaceOptions {
     /// Prepares pseudonormals, so that distances have a sign. Triangles are first turned as by `oriented`.
     bool is_signed = false;
@@ -33,9 +34,11 @@ public:
 
     /// The centre of the mesh's bounds.
     const Point& origin() const noexcept { return origin_; }
+    /// The tree over vertices() and triangles().
     const Bvh& bvh() const noexcept { return bvh_; }
     Context context() const { return vertices_.context(); }
 
+    /// Relative to origin().
     BufferView<const float> vertices() const { return vertices_; }
     /// From the mesh's `topology` if it is signed, and else from its `boundary_topology`.
     BufferView<const std::uint32_t> triangles() const { return triangles_; }

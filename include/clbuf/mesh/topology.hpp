@@ -28,7 +28,7 @@ struct Topology {
 /// lie within `tolerance`. The default is a millionth of the diagonal, and at most a thousandth of a typical edge.
 Topology topology(const Mesh& mesh, std::optional<double> tolerance = {});
 
-/// Finds only the boundary, several times sooner: `across` is `open` or 0.
+/// Finds only the boundary, several times sooner: a side that is not open may lead back to itself.
 Topology boundary_topology(const Mesh& mesh, std::optional<double> tolerance = {});
 
 /// The mesh with its open seams closed as by `topology`, and without unused vertices. The rest keep their order.
@@ -38,7 +38,7 @@ Mesh welded(Mesh mesh, std::optional<double> tolerance = {});
 /// turned if the mesh is closed and inside out.
 Mesh oriented(Mesh mesh);
 
-/// Whether `oriented` would leave a mesh with this topology as it is.
+/// Whether `oriented` would leave the mesh as it is. It needs the result of `topology`, not `boundary_topology`.
 bool is_oriented(const Mesh& mesh, const Topology& topology);
 
 } // namespace clbuf::mesh

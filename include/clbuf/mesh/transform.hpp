@@ -13,6 +13,7 @@ struct Transform {
     Point translation{};
     double scale = 1;
 
+    /// Where a point goes.
     Point operator()(const Point& p) const {
         const auto row = [&](std::size_t i) {
             return scale * (rotation[i][0] * p[0] + rotation[i][1] * p[1] + rotation[i][2] * p[2]) + translation[i];
@@ -20,6 +21,7 @@ struct Transform {
         return {row(0), row(1), row(2)};
     }
 
+    /// The map that undoes this one.
     Transform inverse() const;
 
     /// The angle of the rotation about its axis, from 0 to 180.

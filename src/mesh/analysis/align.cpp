@@ -1,13 +1,14 @@
 #include <clbuf/mesh/align.hpp>
 
-#include "../io/primitives.hpp"
+#include "../geometry/primitives.hpp"
 #include "candidate.hpp"
 #include "device_work.hpp"
+#include "measurable.hpp"
 #include "sampling.hpp"
 
 #include <clbuf/mesh/surface.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <bit>
 

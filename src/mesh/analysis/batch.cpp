@@ -2,7 +2,7 @@
 
 #include "batch_points.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <atomic>

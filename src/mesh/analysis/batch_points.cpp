@@ -1,7 +1,8 @@
 #include "batch_points.hpp"
 
-#include "../io/primitives.hpp"
+#include "../geometry/primitives.hpp"
 #include "device_work.hpp"
+#include "measurable.hpp"
 
 namespace clbuf::mesh::detail {
 

@@ -1,7 +1,8 @@
 #include <clbuf/mesh/compare.hpp>
 
-#include "../io/primitives.hpp"
+#include "../geometry/primitives.hpp"
 #include "device_work.hpp"
+#include "measurable.hpp"
 
 #include <clbuf/mesh/surface.hpp>
 

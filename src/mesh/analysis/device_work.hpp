@@ -31,16 +31,7 @@ BufferView<Word> words_of(BufferGPU<Struct>& buffer) {
 /// The rows of a 3 x 4 matrix, as transform_points takes them.
 using DeviceMatrix = std::array<std::array<float, 4>, 3>;
 
-/// Throws unless the elements of `view` are three values wide. `what` names it.
-void require_triples(const RawView& view, std::string_view what);
-
 /// How many points to measure at once: enough to fill the device, and few enough for what is left of its budget.
 std::size_t points_per_pass(const Context& context);
-
-/// The bounds of a mesh. Throws unless it is valid, has vertices, and has distances that floats can hold.
-Bounds measurable_bounds(const Mesh& mesh);
-
-/// Throws unless both meshes are measurable and at least one has triangles.
-void require_a_surface(const Mesh& a, const Mesh& b);
 
 } // namespace clbuf::mesh::detail

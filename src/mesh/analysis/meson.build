@@ -4,6 +4,7 @@ mesh_sources += files(
   'batch_points.cpp',
   'compare.cpp',
   'device_work.cpp',
+  'measurable.cpp',
   'normals.cpp',
   'sampling.cpp',
   'statistics.cpp',

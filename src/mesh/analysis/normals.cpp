@@ -1,16 +1,17 @@
 #include <clbuf/mesh/normals.hpp>
 
+#include "../bvh/checks.hpp"
 #include "device_work.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh {
 
 void vertex_normals(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
                     BufferGPU<float>& normals) {
-    detail::require_triples(vertices, "vertices");
-    detail::require_triples(triangles, "triangles");
-    detail::require_triples(normals, "normals");
+    bvh::check_triples(vertices.context(), vertices, "vertices");
+    bvh::check_triples(vertices.context(), triangles, "triangles");
+    bvh::check_triples(vertices.context(), normals, "normals");
     const Context context = normals.context();
     const auto& kernels = context.cached<detail::AnalysisKernels>();
     const std::size_t count = vertices.count();

@@ -1,6 +1,6 @@
 #include "sampling.hpp"
 
-#include "../io/primitives.hpp"
+#include "../geometry/primitives.hpp"
 
 #include <numbers>
 #include <numeric>

@@ -1,6 +1,8 @@
 #include <clbuf/mesh/surface.hpp>
 
+#include "../bvh/checks.hpp"
 #include "device_work.hpp"
+#include "measurable.hpp"
 
 #include <clbuf/mesh/normals.hpp>
 #include <clbuf/mesh/topology.hpp>
@@ -56,7 +58,7 @@ Surface::Surface(const Context& context, const Prepared& prepared)
 }
 
 void Surface::distances(const BufferView<const float>& points, BufferGPU<SurfaceDistance>& results) const {
-    detail::require_triples(points, "points");
+    bvh::check_triples(context(), points, "points", Bvh::max_queries);
     if (results.element_size() != 1 || results.context() != context()) {
         throw ArgumentError("the results must have element size 1, and belong to the surface's context");
     }

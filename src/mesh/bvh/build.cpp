@@ -31,7 +31,7 @@ float of_rank(std::uint32_t rank) {
 
 /// Checks a mesh and finds its bounds. Waits for the device.
 Survey survey_mesh(const Context& context, const bvh::MeshView& mesh) {
-    bvh::check_triples(context, mesh.vertices, "vertices", std::numeric_limits<std::size_t>::max());
+    bvh::check_triples(context, mesh.vertices, "vertices");
     bvh::check_triples(context, mesh.triangles, "triangles", Bvh::max_triangles);
     const std::size_t count = mesh.triangles.count();
 

@@ -28,7 +28,7 @@ void check_triples(const Context& context, const RawView& view, std::string_view
                                                 : fmt::format("the {} in '{}' {}", role, view.name(), fault));
     };
     if (view.context() != context) {
-        refuse("belong to another context than the tree");
+        refuse("belong to another context");
     }
     // Throws now, before any output is resized, if the view no longer fits in its buffer.
     view.view(0, 0);

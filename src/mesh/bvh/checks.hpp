@@ -4,12 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 
 namespace clbuf::mesh::bvh {
 
 /// Throws unless `view` belongs to `context` and holds at most `limit` elements of size 3. `role` is its parameter.
-void check_triples(const Context& context, const RawView& view, std::string_view role, std::size_t limit);
+void check_triples(const Context& context, const RawView& view, std::string_view role,
+                   std::size_t limit = std::numeric_limits<std::size_t>::max());
 
 /// Throws the error that says what is wrong with a triangle that the device has refused.
 [[noreturn]] void throw_bad_triangle(const BufferView<const float>& vertices,

@@ -3,11 +3,29 @@
 #include <clbuf/mesh/bvh.hpp>
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 #include <string>
 
 namespace clbuf::mesh {
 namespace bvh {
 namespace {
+
+/// The largest group that every kernel built so far can take. A driver may allow less than the device does.
+struct GroupLimit {
+    explicit GroupLimit(const Context& context)
+        : size(std::min(context.device().max_work_group_size, context.device().max_work_item_sizes[0])) {}
+
+    void lower_for(const Module& module) {
+        const std::lock_guard lock(lowering);
+        for (const std::string& name : module.kernel_names()) {
+            size = std::min(size.load(), module.kernel(name).info().max_work_group_size);
+        }
+    }
+
+    std::atomic<std::size_t> size;
+    std::mutex lowering;
+};
 
 Module load_program(const Context& context, std::string_view file) {
     ModuleOptions options = Bvh::module_options(context);
@@ -18,12 +36,14 @@ Module load_program(const Context& context, std::string_view file) {
                             {"BVH_REPORT_FAULT", std::to_string(report::fault)},
                             {"BVH_REPORT_CROWDED", std::to_string(report::crowded)},
                             {"BVH_REPORT_LEVEL_SIZES", std::to_string(report::level_sizes)}});
-    return Module::load(context, kernels(), file, options);
+    Module module = Module::load(context, kernels(), file, options);
+    context.cached<GroupLimit>().lower_for(module);
+    return module;
 }
 
-/// Groups of `size` work-items, or the device's most: one for every `items_each` of `count`, up to `most`.
+/// Groups of `size` work-items, or the most allowed: one for every `items_each` of `count`, up to `most`.
 Range groups(const Context& context, std::size_t size, std::size_t count, std::size_t items_each, std::size_t most) {
-    size = std::min(size, context.device().max_work_group_size);
+    size = std::min(size, context.cached<GroupLimit>().size.load());
     const std::size_t items_in_group = size * items_each;
     return Range{std::min((count + items_in_group - 1) / items_in_group, most) * size}.groups_of(size);
 }
@@ -63,11 +83,10 @@ RefineProgram::RefineProgram(const Context& context) : module(load_program(conte
 
 ModuleOptions Bvh::module_options(const Context& context, ModuleOptions options) {
     const bvh::Shape shape = bvh::Shape::of(context);
-    options.defines["BVH_WIDTH"] = std::to_string(shape.width);
-    options.defines["BVH_MAX_LEVELS"] = std::to_string(shape.max_levels);
-    options.defines["BVH_HEADER_WORDS"] = std::to_string(bvh::Shape::header_words);
-
-    options.defines["BVH_TRIANGLE_WORDS"] = std::to_string(shape.triangle_words);
+    options.defines["CLBUF_BVH_WIDTH"] = std::to_string(shape.width);
+    options.defines["CLBUF_BVH_MAX_LEVELS"] = std::to_string(shape.max_levels);
+    options.defines["CLBUF_BVH_HEADER_WORDS"] = std::to_string(bvh::Shape::header_words);
+    options.defines["CLBUF_BVH_TRIANGLE_WORDS"] = std::to_string(shape.triangle_words);
     options.sources.push_back(kernels());
     return options;
 }

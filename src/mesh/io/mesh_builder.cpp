@@ -2,7 +2,7 @@
 
 #include "polygon.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <utility>
 

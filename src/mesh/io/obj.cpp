@@ -2,7 +2,7 @@
 #include "mesh_builder.hpp"
 #include "scanner.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh::detail {
 
@@ -38,7 +38,8 @@ private:
         while (text_.more_on_line()) {
             corners_.push_back(read_corner());
         }
-        if (corners_.size() < 3) {
+        // Exporters write a loose edge as a face of two corners, but in the last line it is a file cut short.
+        if (corners_.size() < 3 && text_.remaining() == 0) {
             text_.fail(fmt::format("a face needs 3 corners, and this one has {}", corners_.size()));
         }
         mesh_.add_face(corners_);

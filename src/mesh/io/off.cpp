@@ -2,7 +2,7 @@
 #include "mesh_builder.hpp"
 #include "scanner.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh::detail {
 

@@ -1,9 +1,9 @@
+#include "../geometry/huge_pages.hpp"
 #include "formats.hpp"
-#include "huge_pages.hpp"
 #include "mesh_builder.hpp"
 #include "ply_header.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh::detail {
 

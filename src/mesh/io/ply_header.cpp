@@ -1,6 +1,6 @@
 #include "ply_header.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <utility>
 

@@ -1,9 +1,9 @@
 #include "polygon.hpp"
 
+#include "../geometry/primitives.hpp"
 #include "formats.hpp"
-#include "primitives.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <numeric>
 #include <utility>

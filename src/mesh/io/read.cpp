@@ -1,13 +1,13 @@
 #include <clbuf/mesh/read.hpp>
 
+#include "../geometry/huge_pages.hpp"
 #include "formats.hpp"
-#include "huge_pages.hpp"
 #include "scanner.hpp"
 
 #include <clbuf/error.hpp>
 
-#include <fmt/core.h>
 #include <iconv.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <cerrno>
 #include <fstream>
@@ -40,6 +40,9 @@ std::string from_utf16(std::string_view bytes) {
     std::size_t in_left = bytes.size();
     std::size_t out_left = text.size();
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        throw detail::FormatError("this system cannot convert UTF-16: save the file as UTF-8");
+    }
     iconv(converter, &in, &in_left, &out, &out_left);
     iconv_close(converter);
     if (in_left != 0) {

@@ -2,7 +2,7 @@
 
 #include "formats.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh::detail {
 

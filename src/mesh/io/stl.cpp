@@ -1,12 +1,12 @@
+#include "../geometry/index_table.hpp"
+#include "../geometry/primitives.hpp"
 #include "formats.hpp"
-#include "index_table.hpp"
 #include "mesh_builder.hpp"
-#include "primitives.hpp"
 #include "scanner.hpp"
 
 #include <clbuf/mesh/topology.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh::detail {
 

@@ -119,6 +119,13 @@ TEST_CASE("a sweep ranks what is right, and says why the rest is not") {
     check_outcome(run_line(add_four + "in=iota:4 out=zeros:4 --sweep local=3"), 1, {"no combination"});
 }
 
+TEST_CASE("a buffer may hold one literal, and the tree's macros leave the user's alone") {
+    const TempFolder folder;
+    const auto file = folder.write("own.cl", "kernel void own(global int* n) { *n += BVH_WIDTH; }");
+    check_outcome(clbuf::test::run_clbuf({"run", file, "own", "--global", "1", "n=[5]", "-D", "BVH_WIDTH=8"}), 0,
+                  {"[13]"});
+}
+
 TEST_CASE("wrong usage names the cause and the choices") {
     const std::string line = add_four + "in=iota:4 ";
     check_outcome(run_line("sum --global 1"), 1, {"no kernel 'sum'", "add, corner"});
@@ -148,6 +155,8 @@ TEST_CASE("a file of the wrong type or length is refused, and no input is overwr
     check_outcome(run_with("in=iota:4 --expect out=@three.npy"), 1, {"float32[4]", "float32[3]"});
     check_outcome(run_with("in=@three.npy --out out=@./three.npy"), 2, {"also reads"});
     check_outcome(run_with("in=@three.npy --trace @three.npy"), 2, {"also reads"});
+    std::filesystem::create_hard_link(folder.path() / "three.npy", folder.path() / "trace.json");
+    check_outcome(run_with("in=@three.npy --trace @trace.json"), 2, {"also reads"});
     check_outcome(run_with("in=iota:4 --out out=@notes.txt"), 2, {".npy"});
     CHECK(read_file(folder.path() / "three.npy") == three);
 }

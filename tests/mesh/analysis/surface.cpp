@@ -146,6 +146,19 @@ TEST_CASE("signs near the corners of real parts agree with winding numbers" * do
     }
 }
 
+TEST_CASE("a collapsed triangle on a rim does not hide it") {
+    const std::vector<Point> corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    for (const Mesh& mesh : {Mesh{corners, {{0, 1, 1}, {0, 1, 2}}}, Mesh{corners, {{0, 1, 2}, {0, 1, 1}}}}) {
+        for (const bool is_signed : {false, true}) {
+            const Surface surface(shared_context(), mesh, {.is_signed = is_signed});
+            const auto probe = recentred(std::vector<Point>{{0.5, -5, 0}}, surface.origin());
+            BufferGPU<SurfaceDistance> results(shared_context());
+            surface.distances(BufferGPU<float>(shared_context(), probe, {.element_size = 3}), results);
+            CHECK(results.download().front().on_boundary == 1);
+        }
+    }
+}
+
 TEST_CASE("an open sheet has a side, a boundary, and its full distance in its own plane") {
     const Transform tilt = motion(33, {1, 2, 0.5}, {});
     std::vector<Point> points{{0.3, 0.4, 2}, {0.5, 0.5, -2}, {4, 0.3, -4}, {-3, -4, 0}, {3, 0.3, 0}, {0.7, 2, 0}};
@@ -196,7 +209,7 @@ TEST_CASE("vertex normals weigh by angle, so a cube's point along its diagonals 
                                       {"triangle 0", "10 vertices"});
     CHECK(normals.download() == values);
     test::check_throws<ArgumentError>([&] { vertex_normals(vertices.view().as<float>(), triangles, normals); },
-                                      {"element size 3"});
+                                      {"need 3"});
 }
 
 TEST_CASE("a mesh that cannot be a surface is refused") {

@@ -23,6 +23,10 @@ void check_is_tetrahedron(const std::string& bytes, const std::string& name) {
 
 } // namespace
 
+TEST_CASE("an OBJ's loose edges are passed over") {
+    check_is_tetrahedron(obj + "f 1 2\nl 2 3\n", "a.obj");
+}
+
 TEST_CASE("every text format reads the same however it was saved") {
     const std::map<std::string, std::string> files{{"a.obj", obj}, {"a.ply", ply}, {"a.stl", stl}, {"a.off", off}};
     const std::pair<std::string, std::string> changes[] = {{"\n", "\n"},

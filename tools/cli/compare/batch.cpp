@@ -1,14 +1,14 @@
+#include "../messages.hpp"
 #include "../whole_file.hpp"
-#include "job.hpp"
+#include "progress_bar.hpp"
 #include "requests.hpp"
 
 #include <clbuf/mesh/batch.hpp>
 #include <clbuf/mesh/read.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
-#include <iostream>
 
 namespace clbuf::cli {
 namespace {
@@ -17,9 +17,10 @@ namespace {
 std::vector<Context> batch_contexts() {
     std::vector<Context> contexts{Context()};
     const Device chosen = contexts.front().device();
-    const char* choice = std::getenv("CLBUF_DEVICE");
-    if (choice != nullptr && *choice != '\0' && choice != std::string_view("best") &&
-        choice != to_string(chosen.type)) {
+    const char* const variable = std::getenv("CLBUF_DEVICE");
+    std::string choice = lower_case(variable != nullptr ? variable : "");
+    std::erase(choice, ' ');
+    if (!choice.empty() && choice != "best" && choice != to_string(chosen.type)) {
         return contexts;
     }
     for (const Device& device : allowed_devices(chosen.type)) {
@@ -56,6 +57,17 @@ std::optional<double> cell_value(const BatchRequest& request, const mesh::BatchR
     // Only a point cloud excuses a missing direction.
     const bool has_failed = !result.errors[from].empty() || !result.errors[to].empty();
     return has_failed ? std::nullopt : std::max(directed(from, to), directed(to, from));
+}
+
+bool has_any_entry(const BatchRequest& request, const mesh::BatchResult& result) {
+    for (std::size_t from = 0; from < request.files.size(); ++from) {
+        for (std::size_t to = result.reference.value_or(0); to < result.errors.size(); ++to) {
+            if (result.at(from, to) || result.at(to, from)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /// `files` are the request's, then the reference if there is one.
@@ -98,12 +110,11 @@ void run_batch(const BatchRequest& request) {
         if (const std::string& error = result.errors[index]; !error.empty()) {
             ++failures;
             const std::string subject = error.starts_with(files[index]) ? "" : files[index] + ": ";
-            std::cerr << "clbuf: " << printable(subject + error) << '\n';
+            tell(fmt::format("clbuf: {}", printable(subject + error)));
         }
     }
-    if (std::ranges::all_of(result.columns, [](const auto& column) { return column.empty(); }) ||
-        (options.reference && !options.from_reference && result.columns.back().empty())) {
-        throw Error(fmt::format("there is no surface to measure against, so {} was not written", request.out));
+    if (!has_any_entry(request, result)) {
+        throw Error(fmt::format("no pair of files could be measured, so {} was not written", request.out));
     }
     write_whole(request.out, matrix_csv(request, files, result));
     if (failures > 0) {

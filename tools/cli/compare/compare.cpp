@@ -1,13 +1,13 @@
 #include "../whole_file.hpp"
 #include "heat_map.hpp"
-#include "job.hpp"
+#include "progress_bar.hpp"
 #include "report.hpp"
 #include "requests.hpp"
 #include "vertex_files.hpp"
 
 #include <clbuf/mesh/read.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <future>
 #include <iostream>

@@ -4,7 +4,7 @@
 
 #include <clbuf/mesh/bvh.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <cmath>

@@ -7,6 +7,6 @@ cli_sources += files(
   'colour_map.cpp',
   'compare.cpp',
   'heat_map.cpp',
-  'job.cpp',
+  'progress_bar.cpp',
   'vertex_files.cpp',
 )

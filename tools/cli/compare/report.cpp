@@ -1,9 +1,9 @@
 #include "report.hpp"
 
-#include "job.hpp"
+#include "../messages.hpp"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <spdlog/fmt/fmt.h>
 
 namespace clbuf::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "vertex_files.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <bit>
 #include <cmath>

@@ -1,20 +1,13 @@
 #pragma once
 
-#include <spdlog/fmt/fmt.h>
+#include "../messages.hpp"
 
 #include <cstddef>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace clbuf::cli {
-
-/// Throws with a formatted message.
-template <class Exception = std::runtime_error, class... Values>
-[[noreturn]] void reject(fmt::format_string<Values...> format, Values&&... values) {
-    throw Exception(fmt::format(format, std::forward<Values>(values)...));
-}
 
 /// A run of numbers inside an array's item.
 struct Field {

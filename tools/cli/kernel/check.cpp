@@ -13,7 +13,7 @@ namespace {
 
 void list_kernels(const std::string& file, const Module& module) {
     const std::vector<std::string> names = module.kernel_names();
-    std::cout << fmt::format("{}: {} kernel{}\n", file, names.size(), names.size() == 1 ? "" : "s");
+    std::cout << fmt::format("{}: {} kernel{}\n", printable(file), names.size(), names.size() == 1 ? "" : "s");
     for (const std::string& name : names) {
         const KernelInfo info = module.kernel(name).info();
         const std::string groups = info.required_group[0] != 0
@@ -46,11 +46,11 @@ void check_files(const std::vector<std::string>& files, const ModuleOptions& opt
         try {
             const Module module = Module::load(context, file, build);
             if (const std::string warnings = module.warnings(); !warnings.empty()) {
-                std::cerr << warnings << '\n';
+                tell(warnings);
             }
             list_kernels(file, module);
         } catch (const Error& error) {
-            std::cerr << error.what() << '\n';
+            tell(error.what());
             ++failed;
         }
     }

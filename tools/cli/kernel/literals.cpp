@@ -1,6 +1,6 @@
 #include "literals.hpp"
 
-#include "../commands.hpp"
+#include "../messages.hpp"
 
 #include <charconv>
 #include <cmath>

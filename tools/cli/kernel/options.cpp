@@ -1,4 +1,5 @@
 #include "../commands.hpp"
+#include "../messages.hpp"
 #include "jobs.hpp"
 
 #include <CLI/CLI.hpp>

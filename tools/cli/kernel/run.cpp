@@ -1,12 +1,11 @@
 // The parent process of `clbuf run`. It watches the clock and the files, and leaves OpenCL to a Worker.
 
-#include "../commands.hpp"
+#include "../messages.hpp"
 #include "../whole_file.hpp"
 #include "runner.hpp"
 #include "worker.hpp"
 
 #include <algorithm>
-#include <iostream>
 #include <sys/stat.h>
 #include <thread>
 
@@ -43,8 +42,7 @@ void require_safe_outputs(const RunJob& job) {
     for (const std::filesystem::path& path : written) {
         require_writable(path);
         for (const std::filesystem::path& other : taken) {
-            std::error_code ignored;
-            if (weakly_canonical(absolute(path)) == weakly_canonical(absolute(other), ignored)) {
+            if (is_same_file(path, other)) {
                 reject<UsageError>("cannot write '{}', which this run also reads or writes", path.string());
             }
         }
@@ -126,12 +124,12 @@ void run_once(const RunJob& job) {
                 }
             }
         } catch (const std::runtime_error& error) {
-            std::cerr << "clbuf: " << error.what() << '\n';
+            tell(fmt::format("clbuf: {}", error.what()));
         }
         if (worker->is_busy() || !worker->is_usable()) {
             worker.emplace(Runner(job));
         }
-        std::cerr << fmt::format("-- watching {}; Ctrl-C ends --\n", job.file.string());
+        tell(fmt::format("-- watching {}; Ctrl-C ends --", job.file.string()));
         while (!saved && !watcher.saved()) {
             std::this_thread::sleep_for(poll_period);
         }

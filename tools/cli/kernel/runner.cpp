@@ -17,7 +17,7 @@ void Runner::operator()() {
     const RunJob job = job_->sweeps.empty() ? *job_ : sweep(*context_, *job_);
     Trial trial(*context_, job);
     if (const std::string warnings = trial.warnings(); !warnings.empty()) {
-        std::cerr << warnings << '\n';
+        tell(warnings);
     }
     Outputs outputs = trial.run();
     for (const auto& [name, output] : outputs) {
@@ -33,8 +33,8 @@ void Runner::operator()() {
     for (const auto& [name, output] : last_outputs_) {
         if (const auto file = job.expected.find(name); file != job.expected.end()) {
             const Differences found = check_expected(*context_, job, name, output);
-            std::cout << (found.count == 0 ? fmt::format("{} matches {}\n", name, file->second)
-                                           : fmt::format("{} does not match {}: {}\n{}", name, file->second,
+            std::cout << (found.count == 0 ? fmt::format("{} matches {}\n", name, printable(file->second))
+                                           : fmt::format("{} does not match {}: {}\n{}", name, printable(file->second),
                                                          found.headline(), found.first));
             unexpected = found.count > 0 && unexpected.empty() ? name : unexpected;
         }
@@ -43,7 +43,7 @@ void Runner::operator()() {
 
     report_time(trial.time());
     if (!job.trace.empty()) {
-        context_->write_trace(job.trace);
+        write_whole_with(job.trace, [&](const std::filesystem::path& file) { context_->write_trace(file); });
     }
     if (!unexpected.empty()) {
         reject("'{}' is not as expected", unexpected);

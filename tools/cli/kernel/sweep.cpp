@@ -1,6 +1,6 @@
 #include "sweep.hpp"
 
-#include "../commands.hpp"
+#include "../messages.hpp"
 #include "literals.hpp"
 #include "trial.hpp"
 
@@ -78,7 +78,7 @@ void print_ranking(const std::vector<Variant>& variants) {
                                  variant.label, width, time,
                                  variant.fault.empty()
                                      ? fmt::format("{:.2f}", variant.median_ms / variants.front().median_ms)
-                                     : variant.fault);
+                                     : printable(variant.fault));
     }
 }
 
@@ -88,6 +88,8 @@ RunJob sweep(const Context& context, const RunJob& job) {
     std::vector<Variant> variants = combinations(job);
     std::optional<Outputs> first;
     for (Variant& variant : variants) {
+        // A crash or a hang ends the sweep, and this line then names its cause.
+        tell(fmt::format("trying {}", variant.label));
         try {
             const SilentKernels silent;
             Trial trial(context, variant.job);
@@ -97,6 +99,8 @@ RunJob sweep(const Context& context, const RunJob& job) {
                 first = outputs;
             }
             variant.fault = fault_in(context, job, outputs, *first);
+        } catch (const DriverError&) {
+            throw; // the context may be beyond use
         } catch (const std::runtime_error& error) {
             variant.fault = one_line(error.what());
         }

@@ -1,6 +1,6 @@
 #include "trial.hpp"
 
-#include "../commands.hpp"
+#include "../messages.hpp"
 #include "npy.hpp"
 
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "values.hpp"
 
-#include "../commands.hpp"
+#include "../messages.hpp"
 #include "literals.hpp"
 #include "npy.hpp"
 
@@ -16,7 +16,7 @@ namespace clbuf::cli {
 namespace {
 
 constexpr std::string_view memory_forms =
-    "FILE.npy, zeros:N, iota:N, random:N, like:NAME, a list such as 1,2,3, vertices:MESH or triangles:MESH";
+    "FILE.npy, zeros:N, iota:N, random:N, like:NAME, a list such as 1,2,3 or [1], vertices:MESH or triangles:MESH";
 
 /// The parts of "head:tail". Without a colon, the head is empty.
 std::pair<std::string_view, std::string_view> at_colon(std::string_view text) {
@@ -199,7 +199,7 @@ Array Values::make_array(const Parameter& target, std::string_view text) {
         return generate(target, lane, head, tail);
     }
     if (target.space != AddressSpace::none) {
-        if (text.find(',') == std::string_view::npos) {
+        if (text.find_first_of(",[") == std::string_view::npos) {
             reject<UsageError>("'{}' is not one of: {}", text, memory_forms);
         }
         return parse_numbers(text, require_lane(lane, target, text));

@@ -1,7 +1,6 @@
 #include "worker.hpp"
 
-#include "../commands.hpp"
-#include "array.hpp"
+#include "../messages.hpp"
 
 #include <clbuf/error.hpp>
 

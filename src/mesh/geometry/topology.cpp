@@ -7,7 +7,7 @@
 
 #include <clbuf/error.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <numeric>
 #include <unordered_map>
@@ -151,8 +151,9 @@ void validate_weld(const Mesh& mesh, std::optional<double> tolerance) {
 
 Topology boundary_topology(const Mesh& mesh, std::optional<double> tolerance) {
     validate_weld(mesh, tolerance);
-    Topology result{mesh.triangles, std::vector<std::uint32_t>(3 * mesh.triangles.size(), 0),
+    Topology result{mesh.triangles, std::vector<std::uint32_t>(3 * mesh.triangles.size()),
                     std::vector<std::uint8_t>(mesh.vertices.size())};
+    std::iota(result.across.begin(), result.across.end(), 0);
     const std::vector<std::uint8_t> is_end = odd_edge_ends(mesh);
     const std::vector<std::uint32_t> seam = detail::marked_indices(is_end);
     if (seam.empty()) {
@@ -170,10 +171,16 @@ Topology boundary_topology(const Mesh& mesh, std::optional<double> tolerance) {
         }
     }
     link_sides(strip, mesh.vertices.size());
+    const auto in_mesh = [&](std::uint32_t side) { return 3 * strip_sources[side / 3] + side % 3; };
+    for_each_side(strip.triangles, true, [&](Side side) {
+        if (const std::uint32_t real = strip.across[side.number]; real != Topology::open) {
+            result.across[in_mesh(side.number)] = in_mesh(real);
+        }
+    });
     for_each_side(strip.triangles, false, [&](Side side) {
         const auto [from, to, number] = side;
         if (strip.across[number] == Topology::open && is_end[from] != 0 && is_end[to] != 0) {
-            result.across[3 * strip_sources[number / 3] + number % 3] = Topology::open;
+            result.across[in_mesh(number)] = Topology::open;
             result.on_boundary[from] = result.on_boundary[to] = 1;
             ++result.boundary_edges;
         }

@@ -4,7 +4,7 @@
 
 #include <clbuf/error.hpp>
 
-#include <fmt/core.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <limits>
 
