@@ -7,5 +7,6 @@ mesh_sources += files(
   'polygon.cpp',
   'read.cpp',
   'scanner.cpp',
+  'soup_builder.cpp',
   'stl.cpp',
 )

@@ -61,6 +61,9 @@ public:
         return pass_while([](const char* at) { return !is_line_end(*at); });
     }
 
+    /// Up to this many characters from here on.
+    std::string_view ahead(std::size_t most) const { return {at_, std::min(most, remaining())}; }
+
     /// Passes characters that are known to be there.
     void skip(std::size_t characters) { at_ += characters; }
 

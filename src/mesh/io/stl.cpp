@@ -1,10 +1,7 @@
-#include "../geometry/index_table.hpp"
 #include "../geometry/primitives.hpp"
 #include "formats.hpp"
-#include "mesh_builder.hpp"
 #include "scanner.hpp"
-
-#include <clbuf/mesh/topology.hpp>
+#include "soup_builder.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -14,45 +11,6 @@ namespace {
 
 constexpr std::size_t stl_header_size = 84;
 constexpr std::size_t stl_facet_size = 50;
-
-/// Builds a mesh from faces that each repeat their corners' positions.
-class SoupBuilder {
-public:
-    explicit SoupBuilder(std::size_t expected_faces) : table_(expected_faces) {
-        mesh_.triangles().reserve(expected_faces);
-    }
-
-    void add_corner(const Point& position) {
-        // Adding zero turns -0 into 0.
-        const auto key = std::bit_cast<IndexTable::Key>(Point{position[0] + 0.0, position[1] + 0.0, position[2] + 0.0});
-        auto& vertices = mesh_.vertices();
-        std::uint32_t vertex = table_.find(key, [&](std::uint32_t other) { return vertices[other] == position; });
-        if (vertex == IndexTable::none) {
-            vertex = static_cast<std::uint32_t>(vertices.size());
-            vertices.push_back(position);
-            table_.add(key);
-        }
-        corners_.push_back(vertex);
-    }
-
-    void end_face() {
-        mesh_.add_face(corners_);
-        corners_.clear();
-    }
-
-    Mesh finish() && {
-        // CAD programs compute a corner once for each face, and write 1e-16 for one and 0 for the next.
-        constexpr double rounding_noise = 1e-10;
-        Mesh mesh = std::move(mesh_).finish();
-        const double tolerance = rounding_noise * bounds(mesh).diagonal();
-        return welded(std::move(mesh), std::isfinite(tolerance) ? tolerance : 0);
-    }
-
-private:
-    IndexTable table_;
-    MeshBuilder mesh_;
-    std::vector<std::uint32_t> corners_;
-};
 
 std::size_t declared_facets(std::string_view bytes) {
     return load<std::uint32_t, std::endian::little>(bytes.data() + stl_header_size - 4);
@@ -85,8 +43,40 @@ Mesh parse_binary_stl(std::string_view bytes) {
     return std::move(soup).finish();
 }
 
+/// Reads points, and knows the lines that it has read lately: a corner comes up about six times, mostly close together.
+class PointReader {
+public:
+    Point read(Scanner& text) {
+        constexpr std::size_t longest_line = 128;
+        const std::string_view ahead = text.ahead(longest_line);
+        const std::string_view line = ahead.substr(0, ahead.find('\n') + 1);
+        Known& known = known_[std::hash<std::string_view>()(line) % places];
+        if (!line.empty() && known.line == line) {
+            text.skip(known.length);
+            return known.point;
+        }
+        const std::size_t start = text.offset();
+        const Point point = text.point();
+        if (const std::size_t length = text.offset() - start; length < line.size()) {
+            known = {line, length, point};
+        }
+        return point;
+    }
+
+private:
+    static constexpr std::size_t places = 4096;
+
+    struct Known {
+        std::string_view line;
+        std::size_t length = 0; ///< Of the part that holds the point.
+        Point point{};
+    };
+
+    std::vector<Known> known_{places};
+};
+
 /// Reads from after the word 'facet' to after 'endloop'.
-void read_text_facet(Scanner& text, SoupBuilder& soup) {
+void read_text_facet(Scanner& text, PointReader& points, SoupBuilder& soup) {
     const auto next_word = [&] {
         text.more();
         return text.word();
@@ -99,7 +89,7 @@ void read_text_facet(Scanner& text, SoupBuilder& soup) {
     }
     int corners = 0;
     for (; is_keyword(word, "vertex"); word = next_word(), ++corners) {
-        soup.add_corner(text.point());
+        soup.add_corner(points.read(text));
     }
     if (corners < 3 || !(is_keyword(word, "endloop") || is_keyword(word, "end"))) {
         text.fail_expecting(corners < 3 ? "'vertex'" : "'endloop'", word);
@@ -114,13 +104,14 @@ Mesh parse_text_stl(std::string_view bytes) {
     constexpr std::size_t typical_facet_size = 200;
     SoupBuilder soup(bytes.size() / typical_facet_size);
     Scanner text(bytes);
+    PointReader points;
     bool is_complete = false;
     while (text.more()) {
         const std::string_view word = text.word();
         is_complete =
             is_keyword(word.substr(0, 8), "endsolid") || (is_keyword(word, "end") && is_keyword(text.word(), "solid"));
         if (is_keyword(word, "facet")) {
-            read_text_facet(text, soup);
+            read_text_facet(text, points, soup);
         } else if (is_complete || is_keyword(word.substr(0, 5), "solid") || is_keyword(word, "color")) {
             text.skip_line();
         } else if (!is_keyword(word, "endfacet") && !is_keyword(word, "end")) {

@@ -27,6 +27,24 @@ TEST_CASE("an OBJ's loose edges are passed over") {
     check_is_tetrahedron(obj + "f 1 2\nl 2 3\n", "a.obj");
 }
 
+TEST_CASE("an STL's corners are joined however far apart they come, and however many there are") {
+    constexpr std::uint32_t count = 3000;
+    std::string text = "solid\n";
+    std::vector<Triangle> triangles;
+    for (std::uint32_t facet = 0; facet < 2 * count; ++facet) {
+        const std::uint32_t x = facet % count;
+        text += "facet outer loop\n";
+        for (const char* rest : {" 0 0\n", " 0 1\n", " 0 10\n"}) {
+            text += "vertex " + std::to_string(x) + rest;
+        }
+        text += "endloop\n";
+        triangles.push_back({3 * x, 3 * x + 1, 3 * x + 2});
+    }
+    const Mesh mesh = parse_mesh(text + "endsolid\n", "a.stl");
+    CHECK(mesh.triangles == triangles);
+    CHECK(mesh.vertices.back() == Point{count - 1, 0, 10});
+}
+
 TEST_CASE("every text format reads the same however it was saved") {
     const std::map<std::string, std::string> files{{"a.obj", obj}, {"a.ply", ply}, {"a.stl", stl}, {"a.off", off}};
     const std::pair<std::string, std::string> changes[] = {{"\n", "\n"},
