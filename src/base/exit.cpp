@@ -16,7 +16,7 @@ namespace {
 std::atomic<bool> exiting{false};
 
 /// The process that made the latest drain. A forked child has its objects, but none of the threads behind them.
-std::atomic<pid_t> owner{0};
+std::atomic<pid_t> draining_process{0};
 
 std::atomic<int> destructions{0};
 thread_local int own_destructions = 0;
@@ -32,7 +32,7 @@ struct Abandoned {
 };
 
 void exit_hook() {
-    if (exiting.exchange(true) || owner != getpid()) {
+    if (exiting.exchange(true) || draining_process != getpid()) {
         return;
     }
     // A drain may wait for a callback that is destroying the context, which needs the lock below.
@@ -74,7 +74,7 @@ DrainAtExit::DrainAtExit(std::function<void()> drain) : drain_(std::move(drain))
     const std::lock_guard lock(work.mutex);
     static std::once_flag hooked;
     std::call_once(hooked, renew_exit_hook);
-    if (owner.exchange(getpid()) != getpid()) {
+    if (draining_process.exchange(getpid()) != getpid()) {
         work.drains.clear();
     }
     work.drains.push_back(&drain_);
