@@ -78,6 +78,10 @@ Borrow RawView::borrow(cl_command_queue queue) const {
     Submitter commands(storage_of(*this).engine);
     cl::CommandQueue raw_queue =
         queue != nullptr ? retain_host_queue(queue, commands.engine().context()) : commands.lane().queue();
+    if (Block* const block = storage_->block;
+        block != nullptr && !block->slab->sub_buffers.has(block->offset + offset_bytes_, size_bytes())) {
+        commands.engine().sub_buffers.tidy_before_lending(*block->slab);
+    }
     cl::Buffer handle = exact_handle(commands, *this);
     Borrow borrowed;
     borrowed.queue_ = raw_queue();

@@ -5,10 +5,32 @@
 namespace clbuf::detail {
 namespace {
 
-/// Going to sleep and being woken takes as long as a small job. A yield could cost a whole time slice.
-void poll_briefly(const cl::Event& event) noexcept {
-    poll_for(std::chrono::microseconds(200), [&] { return has_ended(event); });
-}
+/// Going to sleep and being woken takes as long as a small job, so polling can halve its time. But on a busy machine
+/// the job needs this very core, so after a poll in vain a thread leaves more and more waits to the driver.
+class Poller {
+public:
+    static Poller& of_this_thread() noexcept {
+        thread_local Poller poller;
+        return poller;
+    }
+
+    /// Whether this wait should poll.
+    bool takes_turn() noexcept { return waits_to_skip_ == 0 || --waits_to_skip_ == 0; }
+
+    void poll(const cl::Event& event) noexcept {
+        constexpr unsigned longest_pause = 256;
+        // A yield in between could cost a whole time slice.
+        if (poll_for(std::chrono::microseconds(150), [&] { return has_ended(event); })) {
+            pause_ -= (pause_ + 3) / 4;
+        } else {
+            waits_to_skip_ = pause_ = std::min(4 * pause_ + 2, longest_pause);
+        }
+    }
+
+private:
+    unsigned pause_ = 0;
+    unsigned waits_to_skip_ = 0;
+};
 
 } // namespace
 
@@ -24,7 +46,9 @@ cl_int status_of(const cl::Event& event) noexcept {
 
 cl_int await(const cl::Event& event, WaitPolicy policy) noexcept {
     if (policy == WaitPolicy::automatic) {
-        poll_briefly(event);
+        if (Poller& poller = Poller::of_this_thread(); poller.takes_turn()) {
+            poller.poll(event);
+        }
         policy = WaitPolicy::block;
     }
     if (policy == WaitPolicy::block && event.wait() == CL_SUCCESS) {
@@ -64,7 +88,9 @@ WaitPolicy policy_on(const Device& device, WaitPolicy wanted) noexcept {
 
 void drain(cl_command_queue queue, WaitPolicy policy) {
     if (policy == WaitPolicy::automatic) {
-        poll_briefly(mark(queue));
+        if (Poller& poller = Poller::of_this_thread(); poller.takes_turn()) {
+            poller.poll(mark(queue));
+        }
         policy = WaitPolicy::block;
     }
     if (policy == WaitPolicy::block) {

@@ -20,7 +20,7 @@ public:
         }
     }
 
-    /// Call before the host is given a handle to keep, since those under it can then no longer be shed.
+    /// Call before the host is given a handle, since those under it cannot be shed while it holds that.
     void tidy_before_lending(Slab& slab) noexcept;
 
     std::size_t created() const noexcept { return created_; }

@@ -35,6 +35,8 @@ public:
     /// The sub-buffer of these bytes, good until shed(). `created` counts the new ones.
     const cl::Buffer& at(std::size_t offset, std::size_t size, std::size_t& created);
 
+    bool has(std::size_t offset, std::size_t size) const { return cache_.contains({offset, size}); }
+
     Clutter clutter(std::size_t live_buffers) const noexcept;
     /// Whether a handle that the host keeps could hold too many older ones in place.
     bool would_trap_many() const noexcept { return minds_overlaps_ && coverage_.deepest() > 32; }

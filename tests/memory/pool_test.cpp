@@ -18,6 +18,10 @@ BufferGPU<char> bytes(const Context& context, std::size_t size, const std::strin
     return {context, size, uninitialized, {.name = name}};
 }
 
+void describe_as_nvidia(Device& device) {
+    device.platform = "NVIDIA CUDA";
+}
+
 } // namespace
 
 TEST_CASE("a steady workload asks the driver for nothing once warm") {
@@ -101,7 +105,12 @@ TEST_CASE("without pooling, each buffer is its own allocation of its exact size"
 }
 
 TEST_CASE("views that never repeat do not pile up sub-buffers, nor lose the handles in use") {
-    const Context context({.guard = false});
+    ContextOptions options{.guard = false};
+    SUBCASE("on this driver") {}
+    SUBCASE("on one that minds overlaps") {
+        options.configure = describe_as_nvidia;
+    }
+    const Context context(options);
     const std::size_t step = context.device().base_alignment;
     auto values = bytes(context, 300 * step);
     values.fill(0);
@@ -120,7 +129,7 @@ TEST_CASE("views that never repeat do not pile up sub-buffers, nor lose the hand
 }
 
 TEST_CASE("overlapping sub-buffers stay few where the driver minds them, while handles come and go") {
-    const Context context({.configure = [](Device& device) { device.platform = "NVIDIA CUDA"; }, .guard = false});
+    const Context context({.configure = describe_as_nvidia, .guard = false});
     const std::size_t step = context.device().base_alignment;
     const auto sub_buffers_alive = [](cl_mem any) {
         cl_mem root = nullptr;

@@ -14,7 +14,8 @@ namespace clbuf::test {
 namespace {
 
 // Some ICD loaders cut this variable short in place, and a child would then see only the first driver.
-const std::string driver_list = [] {
+// The copy is taken before other files' statics ask for devices.
+[[gnu::init_priority(101)]] const std::string driver_list = [] {
     const char* drivers = std::getenv("OCL_ICD_FILENAMES");
     return drivers != nullptr ? std::string("OCL_ICD_FILENAMES=") + drivers : "";
 }();
