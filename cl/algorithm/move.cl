@@ -170,14 +170,6 @@ INLINE bool sees_bad_index(global const uint* indices, Span span, ulong limit) {
     return largest >= limit;
 }
 
-/// Writes whether any of the group's work-items saw a bad index.
-INLINE void report_fault(bool seen, global uchar* faults, local uint* memory) {
-    const bool any = any_in_group(seen, memory);
-    if (item_id() == 0) {
-        faults[get_group_id(0)] = any;
-    }
-}
-
 /// Whether this work-item's share of an earlier kernel's reports tells of a bad index. Reading them on the device
 /// spares it a wait for the host.
 INLINE bool sees_fault(global const uchar* faults, uint fault_count) {

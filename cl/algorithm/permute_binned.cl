@@ -118,8 +118,9 @@ KERNEL bin_tiles(global const WORD* input, ulong input_offset, global const uint
             }
         }
     }
-    if (checks) {
-        report_fault(seen, faults, &any);
+    const bool fault = any_in_group(seen, &any);
+    if (checks && item_id() == 0) {
+        faults[get_group_id(0)] = fault;
     }
 }
 

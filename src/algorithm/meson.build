@@ -2,6 +2,6 @@ core_sources += custom_target('algorithm_kernels',
   output: 'algorithm_kernels.cpp',
   depfile: 'algorithm_kernels.d',
   command: [embed, kernel_folder, '@OUTPUT@', 'clbuf::algorithm_kernels', '--only', 'algorithm', '--depfile', '@DEPFILE@'])
-core_sources += files('checks.cpp', 'compact.cpp', 'histogram.cpp', 'host_flag.cpp', 'permute.cpp', 'permute_binned.cpp',
+core_sources += files('checks.cpp', 'compact.cpp', 'histogram.cpp', 'host_flags.cpp', 'permute.cpp', 'permute_binned.cpp',
   'programs.cpp', 'reduce.cpp',
   'reduce_program.cpp', 'scan.cpp', 'sort.cpp', 'sort_serial.cpp', 'sort_tiled.cpp', 'tuning.cpp')

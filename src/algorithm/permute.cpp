@@ -2,7 +2,7 @@
 
 #include "algorithm/checks.hpp"
 #include "algorithm/chunks.hpp"
-#include "algorithm/host_flag.hpp"
+#include "algorithm/host_flags.hpp"
 #include "algorithm/move_job.hpp"
 
 #include <clbuf/algorithm.hpp>
@@ -47,10 +47,10 @@ bool move_directly(const MoveJob& job) {
     const bool checks_all = job.checks && count <= tuning.most_checked_in_place;
     const Chunks checked = Chunks::of(count, context.device(), tuning.check, tuning.group);
     Faults faults(context, !job.checks ? 0 : checks_all ? 1 : checked.count, uninitialized, {.name = "index faults"});
-    HostFlag all_good(context, job.checks);
+    HostFlags all_good(context, faults.count());
     if (job.checks && !checks_all) {
         program.check_indices(checked.range(tuning.group), with_offset(job.indices), count, job.limit, checked.size,
-                              faults);
+                              faults, all_good.buffer());
     }
     const Chunks chunks = split_words(context, count, job.input.element_size());
     // An array that nearly fits in the cache is served in two halves, although that reads the indices twice.
@@ -59,8 +59,8 @@ bool move_directly(const MoveJob& job) {
     program.permute(chunks.range(tuning.group, windows), with_offset(job.input), with_offset(job.indices),
                     with_offset(job.output), count, job.limit, std::uint32_t{job.scatters}, chunks.size,
                     divide_up(job.limit, windows), std::uint32_t{checks_all}, faults, faults.count(),
-                    all_good.buffer());
-    return all_good.is_raised() || !has_fault(faults);
+                    checks_all ? all_good.buffer().view() : all_good.buffer().view().view(0, 0));
+    return all_good.are_all_raised() || !has_fault(faults);
 }
 
 [[noreturn]] void refuse_worst_index(const Checks& check, const RawView& indices, Operand indexed) {
