@@ -15,10 +15,10 @@
 
 namespace clbuf {
 
-/// The kinds of device, in order of preference.
-enum class DeviceType { gpu, accelerator, cpu };
+/// The kinds of device, in order of preference. An emulator is a GPU done in software: Mesa's llvmpipe.
+enum class DeviceType { gpu, accelerator, cpu, emulator };
 
-/// "gpu", "accelerator" or "cpu".
+/// The enumerator's name.
 std::string_view to_string(DeviceType type);
 
 /// An OpenCL version, such as {1, 2}.

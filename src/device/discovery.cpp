@@ -28,7 +28,12 @@ Version parse_version(std::string_view text) {
     return version;
 }
 
-DeviceType type_of(cl_device_type bits) {
+DeviceType type_of(const cl::Device& handle) {
+    // It calls itself a CPU, but silently ends a work-item's loops after 65,535 rounds, among other faults.
+    if (query_text(handle, CL_DEVICE_NAME).starts_with("llvmpipe")) {
+        return DeviceType::emulator;
+    }
+    const auto bits = query<cl_device_type>(handle, CL_DEVICE_TYPE);
     // A simulator claims every type; it runs on the CPU.
     if ((bits & CL_DEVICE_TYPE_CPU) != 0) {
         return DeviceType::cpu;
@@ -43,7 +48,7 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
     item_sizes.resize(3, 1);
     Device device{
         .number = number,
-        .type = type_of(query<cl_device_type>(handle, CL_DEVICE_TYPE)),
+        .type = type_of(handle),
         .name = query_text(handle, CL_DEVICE_NAME),
         .vendor = query_text(handle, CL_DEVICE_VENDOR),
         .platform = query_text(cl::Platform(query<cl_platform_id>(handle, CL_DEVICE_PLATFORM)), CL_PLATFORM_NAME),
@@ -120,7 +125,7 @@ std::size_t device_count(DeviceFilter type) {
 }
 
 std::string_view to_string(DeviceType type) {
-    return std::array{"gpu", "accelerator", "cpu"}.at(static_cast<std::size_t>(type));
+    return std::array{"gpu", "accelerator", "cpu", "emulator"}.at(static_cast<std::size_t>(type));
 }
 
 bool Device::has_extension(std::string_view extension) const {

@@ -31,7 +31,7 @@ Wish wish_of(const DeviceChoice& choice) {
 
 bool matches(const Device& device, std::string_view wish) {
     const std::string word = lower_case(wish);
-    if (word == "cpu" || word == "gpu" || word == "accelerator") {
+    if (word == "cpu" || word == "gpu" || word == "accelerator" || word == "emulator") {
         return word == to_string(device.type);
     }
     // Three digits or more are part of a name, as in "4090".
@@ -116,6 +116,8 @@ Device select_device(const ContextOptions& options) {
         std::string reason = shortfall(device, options.require);
         if (!matches(device, wish.text)) {
             reason = fmt::format("does not match {} '{}'", wish.origin, wish.text);
+        } else if (device.type == DeviceType::emulator && lower_case(wish.text) == "best") {
+            reason = "gives wrong results, and is taken only when it is named";
         } else if (std::ranges::count(allowed, device.number) == 0) {
             reason = "is not on the allow-list (CLBUF_ALLOWED_DEVICES)";
         }

@@ -11,11 +11,18 @@ using test::ScopedVariable;
 
 // The suite runs with two PoCL devices, so that there is a choice to make.
 
+TEST_CASE("an emulator is taken only when it is named") {
+    const auto as_emulator = [](Device& device) { device.type = DeviceType::emulator; };
+    CHECK_THROWS_AS(select_device({.device = "best", .configure = as_emulator}), ArgumentError);
+    CHECK(select_device({.device = "emulator", .configure = as_emulator}).type == DeviceType::emulator);
+}
+
 TEST_CASE("devices have their facts, an order and a printed form") {
     const std::vector<Device> all = devices();
     REQUIRE(all.size() >= 2);
     CHECK(std::ranges::is_sorted(all));
-    CHECK(device_count(DeviceType::cpu) + device_count(DeviceType::gpu) + device_count(DeviceType::accelerator) ==
+    CHECK(device_count(DeviceType::cpu) + device_count(DeviceType::gpu) + device_count(DeviceType::accelerator) +
+              device_count(DeviceType::emulator) ==
           all.size());
     for (const Device& device : all) {
         CHECK(device.opencl_version >= Version{1, 2});

@@ -19,7 +19,7 @@ BufferGPU<char> bytes(const Context& context, std::size_t size, const std::strin
 }
 
 void describe_as_nvidia(Device& device) {
-    device.platform = "NVIDIA CUDA";
+    device.platform.insert(0, "NVIDIA ");
 }
 
 } // namespace
