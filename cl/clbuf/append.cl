@@ -17,7 +17,7 @@
         }                                                                                                              \
     } while (0)
 
-static uint clbuf_append_slot(volatile global uint* counter, uint capacity) {
+static inline __attribute__((always_inline)) uint clbuf_append_slot(volatile global uint* counter, uint capacity) {
     const uint slot = atomic_inc(counter);
     if (slot == UINT_MAX) {
         atomic_inc(counter + 1); // the count has wrapped around

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "kernel/source_lines.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <set>
@@ -78,6 +80,9 @@ std::string readable_line(std::string_view line, const Origins& origins) {
         if (number && column && message != std::string_view::npos) {
             SourcePlace place{std::string(located.substr(0, colon)), *number};
             place = place.file == "<kernel>" ? origins.of(place.line) : place;
+            if (place.file.find("\\3") != std::string::npos) {
+                place.file = from_literal(fmt::format("\"{}\"", place.file)); // Intel leaves UTF-8 in octal
+            }
             return fmt::format("{}:{}:{}: {}{}", place.file, place.line, *column, severity,
                                rest.substr(rest.find(' ', message) + 1));
         }
@@ -85,9 +90,12 @@ std::string readable_line(std::string_view line, const Origins& origins) {
     return std::string(line);
 }
 
-/// PoCL's closing line, and what NVIDIA says of every kernel.
+/// Reports of progress by PoCL and Intel, and what NVIDIA says of every kernel.
 bool is_noise(std::string_view line) {
-    return (line.starts_with("Device ") && line.find(" failed to build") != std::string_view::npos) ||
+    constexpr std::array starts{"Compilation ", "Linking ",  "Device build ", "Options used by",
+                                "remark: ",     "Kernel \"", "Done."};
+    return std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); }) ||
+           (line.starts_with("Device ") && line.find(" failed to build") != std::string_view::npos) ||
            line.find("is a kernel, so overriding noinline attribute") != std::string_view::npos;
 }
 

@@ -62,13 +62,13 @@ INLINE float3 offset_from(Corners t, BvhHit hit, float3 point) {
 }
 
 /// A triangle without area lies along a line, with its longest side facing the other two. This is the way through it.
-static uint side_facing(Surface surface, uint side) {
+INLINE uint side_facing(Surface surface, uint side) {
     const Corners t = corners_of(surface, side);
     return magnitude(t.c - t.b) >= magnitude(t.a - t.c) ? next_side(side) : next_side(next_side(side));
 }
 
 /// The normal of the first triangle with area that lies beyond `side`, or zero.
-static float3 normal_beyond(Surface surface, uint side) {
+INLINE float3 normal_beyond(Surface surface, uint side) {
     for (int step = 0; step < 8; ++step) {
         side = surface.across[side];
         if (side == OPEN_SIDE) {
@@ -84,7 +84,7 @@ static float3 normal_beyond(Surface surface, uint side) {
 }
 
 /// For a point on a triangle without area: the sum of the normals on both sides of its line.
-static float3 normal_around(Surface surface, uint side) {
+INLINE float3 normal_around(Surface surface, uint side) {
     const uint facing = side_facing(surface, side);
     const float3 first = normal_beyond(surface, facing);
     const uint neighbour = surface.across[facing];
