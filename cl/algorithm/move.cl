@@ -104,12 +104,29 @@ INLINE void move_element(Move move, ulong own) {
     }
 }
 
+/// Whether most of the first neighbours in a run of indices point to different parts of the array.
+INLINE bool jumps_about(Move move, ulong at, ulong end) {
+    const uint sample = 64;
+    uint jumps = 0;
+    for (uint i = 0; i < sample && at + sample < end; ++i) {
+        jumps += abs_diff(move.indices[at + i], move.indices[at + i + 1]) > move.limit / 16;
+    }
+    return jumps >= sample * 2 / 3;
+}
+
 /// A CPU is given whole elements, and no windows. It overlaps the reads by itself, and its vector gathers are slower
 /// than plain loads.
 INLINE void move_every(Move move, ulong first_word, ulong end_word, uint step) {
     const ulong end = end_word / WORDS;
     ulong at = first_word / WORDS;
-    if (move.limit * WORDS * sizeof(WORD) >= PREFETCH_FROM) {
+    if (WORDS == 1 && move.scatters && move.limit * sizeof(WORD) >= UNCACHED_FROM && jumps_about(move, at, end)) {
+        // The cache would read a whole line for each word, only to write it back.
+        SCALAR_LOOP for (; at < end; ++at) {
+            if (move.indices[at] < move.limit) {
+                STORE_PAST_CACHE(move.input[at], move.output + move.indices[at]);
+            }
+        }
+    } else if (move.limit * WORDS * sizeof(WORD) >= PREFETCH_FROM) {
         SCALAR_LOOP for (; at + ELEMENTS_AHEAD < end; ++at) {
             const ulong ahead = (ulong)move.indices[at + ELEMENTS_AHEAD] * WORDS;
             move.scatters ? PREFETCH_TO_WRITE(move.output + ahead) : PREFETCH(move.input + ahead);

@@ -103,7 +103,8 @@ Defines move_defines(const Context& context, std::size_t word_size, std::size_t 
     Defines defines = word_defines(word_size, words);
     const Tuning& tuning = tuning_for(context);
     defines.insert({{"ELEMENTS_AHEAD", std::to_string(tuning.elements_ahead)},
-                    {"PREFETCH_FROM", std::to_string(tuning.prefetch_from)}});
+                    {"PREFETCH_FROM", std::to_string(tuning.prefetch_from)},
+                    {"UNCACHED_FROM", fmt::format("{}UL", tuning.scatters_uncached_from)}});
     return defines;
 }
 

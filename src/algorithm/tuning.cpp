@@ -24,6 +24,7 @@ Tuning cpu_tuning() {
             .permute = {64 * kib, 8},
             .elements_ahead = 96,
             .prefetch_from = 4 * mib,
+            .scatters_uncached_from = never,
             .windows = no_windows,
             .check = {256 * kib, 8},
             .most_checked_in_place = 128 * kib,
@@ -33,6 +34,13 @@ Tuning cpu_tuning() {
             .sort_run = 1,
             .digit_bits = 11,
             .looks_back = false};
+}
+
+/// AMD's processors write a part of a cache line to memory without reading the rest.
+Tuning amd_cpu_tuning() {
+    Tuning tuning = cpu_tuning();
+    tuning.scatters_uncached_from = 64 * mib;
+    return tuning;
 }
 
 Tuning gpu_tuning() {
@@ -47,6 +55,7 @@ Tuning gpu_tuning() {
             .permute = {512, 1024},
             .elements_ahead = 0,
             .prefetch_from = 0,
+            .scatters_uncached_from = never,
             .windows = no_windows,
             .check = {2 * kib, 8},
             .most_checked_in_place = 16 * kib,
@@ -74,7 +83,7 @@ Tuning choose_tuning(const Device& device) {
     const std::size_t largest_group =
         std::bit_floor(std::min(device.max_work_group_size, device.max_work_item_sizes[0]));
     if (device.type == DeviceType::cpu || largest_group < 32 || device.local_memory < 32 * kib) {
-        return cpu_tuning();
+        return device.vendor == "AuthenticAMD" ? amd_cpu_tuning() : cpu_tuning();
     }
     // Not every driver for those GPUs has the atomics that looking back needs.
     const bool is_nvidia = device.vendor.starts_with("NVIDIA") && device.has_extension("cl_khr_int64_base_atomics");

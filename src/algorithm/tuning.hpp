@@ -35,8 +35,9 @@ struct Tuning {
     std::size_t uncached_from; ///< An output of this many bytes is written past the cache.
 
     Grain permute;
-    std::size_t elements_ahead; ///< How far ahead to prefetch; 0 for not at all.
-    std::size_t prefetch_from;  ///< Fewer bytes than this are in the cache already.
+    std::size_t elements_ahead;         ///< How far ahead to prefetch; 0 for not at all.
+    std::size_t prefetch_from;          ///< Fewer bytes than this are in the cache already.
+    std::size_t scatters_uncached_from; ///< A scatter all over an array of this many bytes writes past the cache.
     Windows windows;
     Grain check;                       ///< For the search for bad indices.
     std::size_t most_checked_in_place; ///< So few indices cost each group less to check than a launch would.

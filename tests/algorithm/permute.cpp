@@ -112,6 +112,25 @@ TEST_CASE("arrays too large for the cache are visited by windows") {
     });
 }
 
+TEST_CASE("a scatter all over a large array is undone by a gather") {
+    constexpr std::uint64_t count = 9'000'011;
+    const Context& context = context_for(Shape::native);
+    std::vector<std::uint32_t> strided(count);
+    std::vector<std::uint64_t> values(count);
+    for (std::uint64_t i = 0; i < count; ++i) {
+        strided[i] = static_cast<std::uint32_t>(i * 3'333'331 % count);
+        values[i] = i + 1;
+    }
+    const BufferGPU<std::uint32_t> indices(context, strided);
+    BufferGPU<std::uint64_t> input(context, values);
+    BufferGPU<std::uint64_t> output(context, count);
+    scatter(input, indices, output);
+    CHECK(output.view(3'333'331, 1).download().front() == 2);
+    input.fill(0);
+    gather(output, indices, input);
+    CHECK((input.download() == values));
+}
+
 TEST_CASE("one bad index among many stops every element") {
     std::vector<Trial> cases;
     for (const std::size_t count : {900, 20'011, 300'007}) {

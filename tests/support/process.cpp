@@ -22,6 +22,10 @@ namespace {
 
 } // namespace
 
+const std::string& drivers_for_child() {
+    return driver_list;
+}
+
 Outcome run_program(const std::vector<std::string>& words) {
     std::vector<char*> argv{const_cast<char*>("env")};
     if (!driver_list.empty()) {

@@ -17,4 +17,7 @@ Outcome run_program(const std::vector<std::string>& words);
 /// Runs the clbuf command that the CLBUF_COMMAND variable names.
 Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment = {});
 
+/// The NAME=VALUE that lets a child process see the same OpenCL drivers as this one; empty if it needs none.
+const std::string& drivers_for_child();
+
 } // namespace clbuf::test

@@ -4,7 +4,7 @@ endif
 
 # A file registers its own suites. Peers are optional: add a peer's files only where it is found.
 bench_sources = files('harness.cpp')
-bench_sources += files('modules.cpp', '../../tests/support/files.cpp')
+bench_sources += files('modules.cpp', '../../tests/support/files.cpp', '../../tests/support/process.cpp')
 bench_sources += files('launches.cpp', 'pool.cpp', 'transfers.cpp')
 bench_sources += custom_target('core_kernels', output: 'core_kernels.cpp', depfile: 'core_kernels.d',
   command: [embed, meson.current_source_dir() / 'cl', '@OUTPUT@', 'clbuf::bench::core_kernels', '--depfile', '@DEPFILE@'])
@@ -13,7 +13,7 @@ bench_arguments = []
 if get_option('mesh')
   bench_dependencies += mesh_dep
   bench_sources += files('bvh.cpp', 'scan_pair.cpp', '../../tests/mesh/bvh/oracle.cpp', '../../tests/mesh/bvh/shapes.cpp')
-  bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp', '../../tests/support/process.cpp')
+  bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp')
   assimp = dependency('assimp', include_type: 'system', required: false)
   if assimp.found()
     bench_dependencies += assimp
