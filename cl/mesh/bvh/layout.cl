@@ -9,9 +9,9 @@
 #define BVH_SCALE 0
 #define BVH_FIRST_LEAF_WORD 1
 
-// A node has rows of CLBUF_BVH_WIDTH words, with a column for each child. The first six are a box: low x, high x, ...
-// high z. After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a
-// surface is flat, the slab cuts away most of the box, which spares distant points and grazing rays most leaves.
+// A node has rows with a word for each child. The first six are a box: low x, high x, ... high z.
+// After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a surface is
+// flat, the slab cuts away most of the box, which spares distant points and grazing rays most leaves.
 #define BVH_LINK_ROW 6
 #define BVH_NORMAL_ROW 7
 #define BVH_SLAB_ROW 10

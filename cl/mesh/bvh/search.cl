@@ -43,7 +43,8 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
         limit *= scale;
     }
     // The next float up makes the maximum inclusive. Above zero, that would be one that some devices flush.
-    search->limit = valid ? as_float(max(as_int(limit) + (limit < INFINITY), as_int(FLT_MIN))) : 0;
+    limit = BVH_MAX(limit, FLT_MIN);
+    search->limit = valid ? as_float(as_int(limit) + (limit < INFINITY)) : 0;
     search->scale = scale;
     search->best = (BvhPlace){search->limit, 0, 0};
     search->best_index = 0;
