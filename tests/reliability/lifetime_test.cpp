@@ -36,7 +36,7 @@ TEST_CASE("objects may be destroyed in any order, with work pending") {
 
 TEST_CASE("statics may be destroyed at exit, with a launch pending that the driver has not yet compiled") {
     for (const char* moment : {"before", "after", "fork", "callback"}) {
-        CAPTURE(moment);
+        CAPTURE(std::string(moment));
         const test::TempFolder cold;
         const auto trace = cold.path() / "trace.json";
         const auto outcome =

@@ -4,6 +4,7 @@
 #include <clbuf/clbuf.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 #include <future>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,6 +58,9 @@ int main(int /*argc*/, char** argv) { // NOLINT(bugprone-exception-escape)
         registered_before = std::make_unique<Application>();
         registered_before->start();
     } else {
+        // Runs after the application's destructor. A leak checker would miss the threads that a child does not have.
+        static const pid_t parent = getpid();
+        std::atexit([] { getpid() == parent ? void() : std::_Exit(0); });
         static Application registered_after;
         registered_after.start();
         if (scene == "fork") {
