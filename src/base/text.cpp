@@ -29,7 +29,6 @@ std::vector<std::string> split(const std::string& list, char separator) {
     for (std::string part; std::getline(stream, part, separator);) {
         parts.push_back(std::move(part));
     }
-    std::erase(parts, "");
     return parts;
 }
 

@@ -33,7 +33,7 @@ std::string byte_size(std::size_t bytes);
 
 std::string_view trimmed(std::string_view text);
 
-/// The parts of a list that are not empty.
+/// The parts of a list, which may end in a separator.
 std::vector<std::string> split(const std::string& list, char separator);
 
 /// ASCII only, so that the locale has no say.

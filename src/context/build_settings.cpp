@@ -18,7 +18,8 @@ std::filesystem::path default_cache_folder() {
 }
 
 std::vector<std::filesystem::path> default_kernel_folders() {
-    const auto folders = split(environment("CLBUF_KERNEL_DIR").value_or(""), ':');
+    auto folders = split(environment("CLBUF_KERNEL_DIR").value_or(""), ':');
+    std::erase(folders, "");
     return {folders.begin(), folders.end()};
 }
 

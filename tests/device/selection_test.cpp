@@ -85,6 +85,8 @@ TEST_CASE("the allow-list narrows every kind of selection") {
 
     const ScopedVariable wrong("CLBUF_ALLOWED_DEVICES", "first");
     check_throws<ArgumentError>([] { allowed_devices(); }, {"CLBUF_ALLOWED_DEVICES", "'first'"});
+    const ScopedVariable gap("CLBUF_ALLOWED_DEVICES", "0,,1");
+    check_throws<ArgumentError>([] { allowed_devices(); }, {"CLBUF_ALLOWED_DEVICES", "'0,,1'"});
 }
 
 TEST_CASE("an unmet requirement says what is missing") {
