@@ -2,6 +2,7 @@
 
 #include "algorithm/programs.hpp"
 #include "algorithm/tuning.hpp"
+#include "buffer/checks.hpp"
 
 #include <clbuf/buffer.hpp>
 
@@ -19,12 +20,11 @@ struct MoveJob {
     bool scatters = false;
     bool checks = false; ///< Whether one bad index stops all elements from moving.
 
-    std::size_t element_bytes() const { return input.element_size() * input.type().size; }
-
     /// The size of the indexed array if visiting it in order could save reads of cache lines, or else 0.
     std::size_t bytes_worth_ordering(const Windows& windows) const {
         // With sparse indices, or wide elements, few accesses share a line in any order.
-        return indices.count() >= limit / 2 && element_bytes() <= windows.widest_element ? limit * element_bytes() : 0;
+        const std::size_t width = element_bytes(input);
+        return indices.count() >= limit / 2 && width <= windows.widest_element ? limit * width : 0;
     }
 };
 
@@ -34,7 +34,7 @@ using Faults = BufferGPU<std::uint8_t>;
 /// The macros of move.cl.
 Defines move_defines(const Context& context, std::size_t word_size, std::size_t words);
 
-/// Builds what move_binned() needs for an array of these words, if it would take one so large.
+/// Builds what move_binned() needs for an array of these words, if it would take such an array.
 void prepare_binned(const RawView& words);
 
 /// Starts a job with its indices binned by windows. Does nothing if that would not pay, or memory is short.

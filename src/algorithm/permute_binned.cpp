@@ -55,7 +55,8 @@ struct BinScratch {
 } // namespace
 
 void prepare_binned(const RawView& words) {
-    if (words.size_bytes() >= tuning_for(words.context()).windows.binned_from) {
+    const Windows& windows = tuning_for(words.context()).windows;
+    if (words.size_bytes() >= windows.binned_from && element_bytes(words) <= windows.widest_element) {
         BinnedProgram::of(words);
     }
 }

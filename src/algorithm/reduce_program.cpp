@@ -88,7 +88,7 @@ Chunks ChunkReducer::split(const RawView& values, std::size_t width) const {
 }
 
 Range ChunkReducer::range(std::size_t groups, std::size_t width) const {
-    return Range{groups * group, divide_up(width, lanes)}.groups_of(group, 1);
+    return Chunks{.count = groups}.range(group, divide_up(width, lanes));
 }
 
 BufferGPU<std::uint64_t> ChunkReducer::operator()(const RawView& values, std::size_t width, Chunks chunks) const {

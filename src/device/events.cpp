@@ -14,10 +14,12 @@ public:
         return poller;
     }
 
-    /// Whether this wait should poll.
-    bool takes_turn() noexcept { return waits_to_skip_ == 0 || --waits_to_skip_ == 0; }
-
-    void poll(const cl::Event& event) noexcept {
+    /// Polls the event that `get_event` gives, unless this wait is one to skip.
+    void poll_if_due(const auto& get_event) {
+        if (waits_to_skip_ > 0 && --waits_to_skip_ > 0) {
+            return;
+        }
+        const cl::Event& event = get_event();
         constexpr unsigned longest_pause = 256;
         // A yield in between could cost a whole time slice.
         if (poll_for(std::chrono::microseconds(150), [&] { return has_ended(event); })) {
@@ -46,9 +48,7 @@ cl_int status_of(const cl::Event& event) noexcept {
 
 cl_int await(const cl::Event& event, WaitPolicy policy) noexcept {
     if (policy == WaitPolicy::automatic) {
-        if (Poller& poller = Poller::of_this_thread(); poller.takes_turn()) {
-            poller.poll(event);
-        }
+        Poller::of_this_thread().poll_if_due([&]() -> const cl::Event& { return event; });
         policy = WaitPolicy::block;
     }
     if (policy == WaitPolicy::block && event.wait() == CL_SUCCESS) {
@@ -88,9 +88,7 @@ WaitPolicy policy_on(const Device& device, WaitPolicy wanted) noexcept {
 
 void drain(cl_command_queue queue, WaitPolicy policy) {
     if (policy == WaitPolicy::automatic) {
-        if (Poller& poller = Poller::of_this_thread(); poller.takes_turn()) {
-            poller.poll(mark(queue));
-        }
+        Poller::of_this_thread().poll_if_due([&] { return mark(queue); });
         policy = WaitPolicy::block;
     }
     if (policy == WaitPolicy::block) {

@@ -34,8 +34,8 @@ void SubBufferKeeper::tidy_cluttered() noexcept {
 /// Clutter costs time only where the device keeps up with the host, and then its queues empty in a moment.
 bool SubBufferKeeper::queues_are_about_idle() noexcept {
     const auto idle = [this] { return std::ranges::all_of(lanes_, &Lane::is_idle); };
-    if (idle() || created_ < next_attempt_) {
-        return idle();
+    if (const bool is_idle_now = idle(); is_idle_now || created_ < next_attempt_) {
+        return is_idle_now;
     }
     constexpr std::size_t creations_between_attempts = 8;
     next_attempt_ = created_ + creations_between_attempts;
