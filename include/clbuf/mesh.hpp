@@ -14,5 +14,6 @@
 #include <clbuf/mesh/read.hpp>
 #include <clbuf/mesh/statistics.hpp>
 #include <clbuf/mesh/surface.hpp>
+#include <clbuf/mesh/threads.hpp>
 #include <clbuf/mesh/topology.hpp>
 #include <clbuf/mesh/transform.hpp>

@@ -9,4 +9,5 @@ mesh_sources += files(
   'scanner.cpp',
   'soup_builder.cpp',
   'stl.cpp',
+  'threads.cpp',
 )
