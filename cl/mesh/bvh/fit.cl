@@ -222,6 +222,9 @@ kernel void fit_level(global const float* vertices, ulong vertices_offset, globa
         }
     }
     if (first_node == BVH_ROOT && get_global_id(0) == 0) {
+        const Box box = load_bounds(report);
         tree[BVH_SCALE] = mesh.scale;
+        vstore3(box.low * mesh.scale, 0, tree + BVH_LOW_CORNER);
+        vstore3(box.high * mesh.scale, 0, tree + BVH_HIGH_CORNER);
     }
 }

@@ -37,6 +37,10 @@ BVH_INLINE uint bvh_bits(int16 comparison) {
 #endif
 }
 
+BVH_INLINE uint bvh_child_bits(int16 comparison) {
+    return bvh_bits(comparison);
+}
+
 /// The smallest lane. Floats that are not negative order as their bits do.
 BVH_INLINE int bvh_least(int16 sixteen) {
 #if defined(BVH_NATIVE_CPU) && __clang_major__ >= 14
@@ -75,6 +79,11 @@ typedef int BvhInt;
 
 BVH_INLINE uint bvh_bits(int comparison) {
     return comparison;
+}
+
+BVH_INLINE uint bvh_child_bits(int4 comparison) {
+    const int4 bits = comparison & (int4)(1, 2, 4, 8);
+    return bits.x | bits.y | bits.z | bits.w;
 }
 
 BVH_INLINE float bvh_least_float(float value) {

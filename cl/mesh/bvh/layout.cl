@@ -8,6 +8,8 @@
 // The header's words.
 #define BVH_SCALE 0
 #define BVH_FIRST_LEAF_WORD 1
+#define BVH_LOW_CORNER 4
+#define BVH_HIGH_CORNER 8
 
 // A node has rows with a word for each child. The first six are a box: low x, high x, ... high z.
 // After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a surface is
@@ -88,6 +90,10 @@ BVH_INLINE BvhTriangles bvh_load_triangles(global const float* leaf, uint count,
                           BVH_LANE_INDEX < (int)count};
 }
 
+BVH_INLINE uint bvh_load_index(global const float* leaf, uint count, uint at) {
+    return as_uint(leaf[9 * count + at]) & ~BVH_INDEX_MARK;
+}
+
 #else
 
 // A triangle is a float4 for each axis: that coordinate of corners A, B and C, and the index.
@@ -105,6 +111,10 @@ BVH_INLINE BvhTriangles bvh_load_triangles(global const float* leaf, uint count,
     const float4 y = rows[axes.y];
     const float4 z = rows[axes.z];
     return (BvhTriangles){{x.s0, y.s0, z.s0}, {x.s1, y.s1, z.s1}, {x.s2, y.s2, z.s2}, x.s3, 1};
+}
+
+BVH_INLINE uint bvh_load_index(global const float* leaf, uint count, uint at) {
+    return as_uint(leaf[CLBUF_BVH_TRIANGLE_WORDS * at + 3]) & ~BVH_INDEX_MARK;
 }
 
 #endif

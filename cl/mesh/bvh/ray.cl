@@ -27,6 +27,10 @@ BVH_INLINE float3 bvh_with_last(float3 v, uint axis) {
     return axis == 0 ? v.yzx : axis == 1 ? v.zxy : v;
 }
 
+BVH_INLINE uint3 bvh_axes_with_last(uint axis) {
+    return (uint3)(axis == 2 ? 0 : axis + 1, axis == 0 ? 2 : axis - 1, axis);
+}
+
 BVH_INLINE float bvh_pace(float shear, float pace_z) {
     // So slight a tilt stays within the slack, and keeps infinities out of the box test.
     return pace_z / (fabs(shear) > 0x1p-40f ? shear : 0x1p-40f);
@@ -38,7 +42,7 @@ BVH_INLINE BvhRay bvh_make_ray(float3 origin, float3 direction, float min_distan
     const float3 heading = bvh_with_last(direction, last);
 
     BvhRay ray;
-    ray.axes = (uint3)(last == 2 ? 0 : last + 1, last == 0 ? 2 : last - 1, last);
+    ray.axes = bvh_axes_with_last(last);
     ray.origin = bvh_with_last(origin, last);
     ray.shear = heading.xy / heading.z;
     const float stretch = sqrt(1 + ray.shear.x * ray.shear.x + ray.shear.y * ray.shear.y);
@@ -102,27 +106,42 @@ BVH_INLINE BvhFloat bvh_untied(BvhFloat area, BvhVector from, BvhVector to) {
     return area != 0 ? area : from.y != to.y ? from.y - to.y : to.x - from.x;
 }
 
-/// Where the ray meets each triangle, or infinity. Edges belong to both of their triangles or, with `once`, to one.
+/// How the z axis passes sheared triangles.
+typedef struct {
+    /// Twice the signed area between the axis and the edges opposite A, B and C.
+    BvhVector area;
+    BvhInt inside;
+} BvhPassage;
+
+/// Edges belong to both of their triangles or, with `once`, to one.
+BVH_INLINE BvhPassage bvh_pass(BvhVector a, BvhVector b, BvhVector c, bool once) {
+    const BvhVector area = {bvh_edge_area(b, c), bvh_edge_area(c, a), bvh_edge_area(a, b)};
+    const BvhVector side =
+        once ? (BvhVector){bvh_untied(area.x, b, c), bvh_untied(area.y, c, a), bvh_untied(area.z, a, b)} : area;
+    return (BvhPassage){area, ((side.x >= 0) & (side.y >= 0) & (side.z >= 0)) |
+                                  ((side.x <= 0) & (side.y <= 0) & (side.z <= 0))};
+}
+
+/// Where the ray meets each sheared triangle, or infinity.
+BVH_INLINE BvhPlace bvh_place_of_passage(const BvhRay* ray, BvhPassage passage, BvhVector corners_z) {
+    if (BVH_LANES == 1 && !bvh_bits(passage.inside)) {
+        return (BvhPlace){INFINITY, 0, 0};
+    }
+    // A triangle seen edge-on has no area, and its NaN fails the last comparison.
+    const BvhVector area = passage.area;
+    const BvhFloat per_area = 1 / (area.x + area.y + area.z);
+    const BvhVector weight = {area.x * per_area, area.y * per_area, area.z * per_area};
+    const BvhFloat distance = bvh_dot(weight, corners_z) * ray->pace.z;
+    const BvhFloat u_on_bc = area.y == 0 ? (BvhFloat)0 : 1 - weight.z;
+    return (BvhPlace){(passage.inside & (distance >= ray->min_distance)) ? fabs(distance) : (BvhFloat)INFINITY,
+                      area.x == 0 ? u_on_bc : weight.y, area.x == 0 ? 1 - u_on_bc : weight.z};
+}
+
 BVH_INLINE BvhPlace bvh_ray_to_triangles(const BvhRay* ray, BvhTriangles triangles, bool once) {
     const BvhVector a = bvh_shear(ray, triangles.a);
     const BvhVector b = bvh_shear(ray, triangles.b);
     const BvhVector c = bvh_shear(ray, triangles.c);
-    const BvhVector area = {bvh_edge_area(b, c), bvh_edge_area(c, a), bvh_edge_area(a, b)};
-    const BvhVector side =
-        once ? (BvhVector){bvh_untied(area.x, b, c), bvh_untied(area.y, c, a), bvh_untied(area.z, a, b)} : area;
-    const BvhInt inside =
-        ((side.x >= 0) & (side.y >= 0) & (side.z >= 0)) | ((side.x <= 0) & (side.y <= 0) & (side.z <= 0));
-    if (BVH_LANES == 1 && !bvh_bits(inside)) {
-        return (BvhPlace){INFINITY, 0, 0};
-    }
-
-    // A triangle seen edge-on has no area, and its NaN fails the last comparison.
-    const BvhFloat per_area = 1 / (area.x + area.y + area.z);
-    const BvhVector weight = {area.x * per_area, area.y * per_area, area.z * per_area};
-    const BvhFloat distance = bvh_dot(weight, (BvhVector){a.z, b.z, c.z}) * ray->pace.z;
-    const BvhFloat u_on_bc = area.y == 0 ? (BvhFloat)0 : 1 - weight.z;
-    return (BvhPlace){(inside & (distance >= ray->min_distance)) ? fabs(distance) : (BvhFloat)INFINITY,
-                      area.x == 0 ? u_on_bc : weight.y, area.x == 0 ? 1 - u_on_bc : weight.z};
+    return bvh_place_of_passage(ray, bvh_pass(a, b, c, once), (BvhVector){a.z, b.z, c.z});
 }
 
 #endif

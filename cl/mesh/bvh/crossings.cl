@@ -1,0 +1,138 @@
+// The triangles that a ray crosses, in any order, and winding numbers. For your own kernels, like traverse.cl.
+#ifndef CLBUF_BVH_CROSSINGS_CL
+#define CLBUF_BVH_CROSSINGS_CL
+
+#include "ray.cl"
+
+typedef struct {
+    uint triangle;
+    /// +1 where the ray leaves through the triangle's front, and -1 where it enters.
+    int sign;
+} BvhCrossing;
+
+/// A ray's progress through the tree.
+typedef struct {
+    BvhRay ray;
+    /// The current leaf, with a bit for each crossed triangle not yet given, and one for each that the ray would leave.
+    uint leaf, crossed, leaving;
+    uint stack_size;
+    uint stack[(CLBUF_BVH_WIDTH - 1) * CLBUF_BVH_MAX_LEVELS + 1];
+} BvhCrossings;
+
+/// Whether a ray along its last axis meets each child's box and slab.
+BVH_INLINE BvhChildInt bvh_axis_meets_children(const BvhRay* ray, global const float* node) {
+    const uint3 rows = 2 * ray->axes;
+    const float3 origin = ray->origin;
+    const BvhChildFloat entry = (bvh_row(node, ray->entry_rows.z) - origin.z) * ray->pace.z;
+    const BvhChildFloat exit = (bvh_row(node, ray->entry_rows.z ^ 1) - origin.z) * ray->pace.z;
+    return (bvh_row(node, rows.x) <= origin.x) & (bvh_row(node, rows.x + 1) >= origin.x) &
+           (bvh_row(node, rows.y) <= origin.y) & (bvh_row(node, rows.y + 1) >= origin.y) & (exit >= 0) &
+           bvh_meets_slabs(ray, node, BVH_MAX(entry, (BvhChildFloat)0), exit);
+}
+
+BVH_INLINE void bvh_cross_node(BvhCrossings* walk, global const float* tree, uint link, bool along_axis) {
+    global const float* node = tree + bvh_node_word(link);
+    uint met = bvh_child_bits(along_axis ? bvh_axis_meets_children(&walk->ray, node)
+                                         : bvh_ray_to_children(&walk->ray, node) < INFINITY);
+    while (met != 0) {
+        const uint child = bvh_highest_bit(met);
+        met ^= 1u << child;
+        walk->stack[walk->stack_size++] = as_uint(node[BVH_LINK_ROW * CLBUF_BVH_WIDTH + child]);
+    }
+}
+
+BVH_INLINE void bvh_cross_leaf(BvhCrossings* walk, global const float* tree, uint link) {
+    const BvhRay* ray = &walk->ray;
+    const uint count = bvh_leaf_count(link);
+    walk->leaf = link;
+    walk->leaving = 0;
+    uint at = 0;
+    do {
+        const BvhTriangles triangles = bvh_load_triangles(tree + bvh_leaf_word(tree, link), count, at, ray->axes);
+        const BvhVector a = bvh_shear(ray, triangles.a);
+        const BvhVector b = bvh_shear(ray, triangles.b);
+        const BvhVector c = bvh_shear(ray, triangles.c);
+        const BvhPassage passage = bvh_pass(a, b, c, true);
+        const BvhPlace place = bvh_place_of_passage(ray, passage, (BvhVector){a.z, b.z, c.z});
+        walk->crossed |= bvh_bits(triangles.present & (place.measure < INFINITY)) << at;
+        walk->leaving |= bvh_bits((passage.area.x + passage.area.y + passage.area.z) * ray->pace.z > 0) << at;
+        at += BVH_LANES;
+    } while (at < count);
+}
+
+BVH_INLINE void bvh_start_at_root(BvhCrossings* walk, bool is_valid) {
+    walk->crossed = 0;
+    walk->stack[0] = BVH_ROOT;
+    walk->stack_size = is_valid;
+}
+
+/// `along_axis` is a constant, so each use compiles to just its own case.
+BVH_INLINE bool bvh_advance(BvhCrossings* walk, global const float* tree, BvhCrossing* crossing, bool along_axis) {
+    while (walk->crossed == 0) {
+        if (walk->stack_size == 0) {
+            return false;
+        }
+        const uint link = walk->stack[--walk->stack_size];
+        if (link < BVH_LEAF) {
+            bvh_cross_node(walk, tree, link, along_axis);
+        } else if (link != BVH_NO_LINK) {
+            bvh_cross_leaf(walk, tree, link);
+        }
+    }
+    const uint at = bvh_highest_bit(walk->crossed);
+    walk->crossed ^= 1u << at;
+    crossing->triangle = bvh_load_index(tree + bvh_leaf_word(tree, walk->leaf), bvh_leaf_count(walk->leaf), at);
+    crossing->sign = (int)(walk->leaving >> at & 1) * 2 - 1;
+    return true;
+}
+
+BVH_INLINE int bvh_sum_crossings(BvhCrossings* walk, global const float* tree, global const char* weights,
+                                 bool along_axis) {
+    int winding = 0;
+    BvhCrossing crossing;
+    while (bvh_advance(walk, tree, &crossing, along_axis)) {
+        winding += crossing.sign * weights[crossing.triangle];
+    }
+    return winding;
+}
+
+/// A ray that is not finite, or has no direction, has no crossings.
+BVH_INLINE void bvh_start_crossings(BvhCrossings* walk, global const float* tree, float3 origin, float3 direction,
+                                    float min_distance) {
+    const float scale = tree[BVH_SCALE];
+    walk->ray = bvh_make_ray(origin * scale, direction, min_distance > 0 ? min_distance * scale : 0);
+    bvh_start_at_root(walk, bvh_is_finite(origin) & bvh_is_finite(direction) & (bvh_largest_magnitude(direction) > 0));
+}
+
+/// Gives another crossing, or returns false at the end. One through a shared edge or vertex is given once.
+BVH_INLINE bool bvh_next_crossing(BvhCrossings* walk, global const float* tree, BvhCrossing* crossing) {
+    return bvh_advance(walk, tree, crossing, false);
+}
+
+/// The sum of sign times weight over a ray's crossings: with weights of 1, it is 1 inside a closed, outward mesh.
+BVH_INLINE int bvh_winding(global const float* tree, global const char* weights, float3 origin, float3 direction,
+                           float min_distance) {
+    BvhCrossings walk;
+    bvh_start_crossings(&walk, tree, origin, direction, min_distance);
+    return bvh_sum_crossings(&walk, tree, weights, false);
+}
+
+/// The same, along whichever of the six axis directions leaves the mesh's box soonest.
+BVH_INLINE int bvh_winding_along_axis(global const float* tree, global const char* weights, float3 origin) {
+    const float3 point = origin * tree[BVH_SCALE];
+    const float3 down = point - vload3(0, tree + BVH_LOW_CORNER);
+    const float3 up = vload3(0, tree + BVH_HIGH_CORNER) - point;
+    const float3 way = BVH_MIN(down, up);
+    const uint axis = way.x <= way.y && way.x <= way.z ? 0 : way.y <= way.z ? 1 : 2;
+    const bool goes_down = bvh_with_last(down - up, axis).z < 0;
+
+    BvhCrossings walk;
+    walk.ray = (BvhRay){.axes = bvh_axes_with_last(axis),
+                        .entry_rows = 2 * axis + goes_down,
+                        .origin = bvh_with_last(point, axis),
+                        .pace = goes_down ? -1.0f : 1.0f};
+    bvh_start_at_root(&walk, bvh_is_finite(point));
+    return bvh_sum_crossings(&walk, tree, weights, true);
+}
+
+#endif
