@@ -42,6 +42,13 @@ INLINE void sync_group(void) {
 #define HAS_PTX 0
 #endif
 
+// Marks a loop over the input. Unrolling it lets a GPU overlap the reads; a CPU does that by itself.
+#if GROUP > 1
+#define STREAMING _Pragma("unroll 4")
+#else
+#define STREAMING
+#endif
+
 #define CACHE_LINE 64
 
 // Hints for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
@@ -49,10 +56,13 @@ INLINE void sync_group(void) {
 #define PREFETCH(address) __builtin_prefetch(address)
 #define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll_count(8)")
+// Marks a loop of few turns, for which longer code would only take longer to compile.
+#define SHORT_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define STORE_PAST_CACHE(value, address) __builtin_nontemporal_store(value, address)
 #else
 #define PREFETCH(address) (void)(address)
 #define PREFETCH_TO_WRITE(address) (void)(address)
 #define SCALAR_LOOP
+#define SHORT_LOOP
 #define STORE_PAST_CACHE(value, address) (*(address) = (value))
 #endif

@@ -104,22 +104,6 @@ INLINE void store_total(global T* result, ulong component, ulong width, Total to
     ((global Total*)result)[component] = total;
 }
 
-#elif defined(COUNT_NONZERO)
-
-typedef ulong Total;
-
-INLINE Total total_of(T value, ulong index) {
-    return value != 0;
-}
-
-INLINE Total empty_total(void) {
-    return 0;
-}
-
-INLINE Total merge_totals(Total a, Total b) {
-    return a + b;
-}
-
 #else // COMBINE(a, b) makes one T of two: integer sums, minima, maxima and users' operators.
 
 typedef T Total;

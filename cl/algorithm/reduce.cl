@@ -14,8 +14,6 @@ KERNEL reduce_chunks(global const T* values, ulong values_offset, ulong value_co
     }
 }
 
-#ifndef COUNT_NONZERO
-
 INLINE void fold_to_result(FoldInput input, ulong count, ulong width, global T* result, local Total* lanes) {
     const LaneLayout layout = lay_out_lanes(width);
     fold_rows(input, (Span){0, count}, layout, lanes);
@@ -37,5 +35,3 @@ KERNEL reduce_values(global const T* values, ulong values_offset, ulong value_co
     local Total lanes[LANES];
     fold_to_result((FoldInput){values + values_offset, false}, value_count, width, result + result_offset, lanes);
 }
-
-#endif

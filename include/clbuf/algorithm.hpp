@@ -2,10 +2,13 @@
 
 // Parallel primitives over buffers and views. Each runs on this thread's queue, and waits only if it says so.
 
+#include <clbuf/algorithm/compact.hpp>
 #include <clbuf/algorithm/histogram.hpp>
 #include <clbuf/algorithm/permute.hpp>
 #include <clbuf/algorithm/reduce.hpp>
+#include <clbuf/algorithm/reduce_by_key.hpp>
 #include <clbuf/algorithm/scan.hpp>
+#include <clbuf/algorithm/select_ranks.hpp>
 #include <clbuf/algorithm/sort.hpp>
 #include <clbuf/sources.hpp>
 

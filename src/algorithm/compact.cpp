@@ -1,66 +1,79 @@
-#include <clbuf/algorithm/permute.hpp>
+#include <clbuf/algorithm/compact.hpp>
 
 #include "algorithm/checks.hpp"
-#include "algorithm/reduce_program.hpp"
-
-#include <spdlog/fmt/fmt.h>
+#include "algorithm/chunks.hpp"
+#include "algorithm/programs.hpp"
 
 #include <numeric>
 
-namespace clbuf::detail {
+namespace clbuf {
+namespace detail {
 namespace {
 
-struct CompactProgram {
-    CompactProgram(const Context& context, Scalar flag, std::size_t word_size, std::size_t words)
-        : CompactProgram(build(context, flag, word_size, words), tuning_for(context)) {}
+/// The kernels of compaction.cl.
+struct CompactionKernels {
+    CompactionKernels(const Module& module) : count(module.kernel("count_kept")), copy(module.kernel("copy_kept")) {}
 
-    CompactProgram(const Module& module, const Tuning& tuning)
-        : count_flags{module.kernel("reduce_chunks"), tuning.group, tuning.lanes, sizeof(std::uint64_t)},
-          compact_chunks(module.kernel("compact_chunks")) {}
-
-    static Module build(const Context& context, Scalar flag, std::size_t word_size, std::size_t words) {
-        Defines defines = fold_defines(context, Fold::count_nonzero, flag);
-        defines.merge(word_defines(word_size, words));
-        defines["RUN"] = std::to_string(tuning_for(context).scan_run(sizeof(std::uint32_t)));
-        return build_primitive(context, "compact.cl", std::move(defines));
-    }
-
-    ChunkReducer count_flags;
-    Kernel compact_chunks;
+    Kernel count;
+    Kernel copy;
 };
 
-} // namespace
-
-std::size_t compact(const RawView& input, const RawView& flags, const RawView& output) {
-    const Checks check{"compact"};
-    const Operand destination{"output", output};
-    check.element_size({"flags", flags}, 1);
-    check.count({"flags", flags}, input.count(), {"input", input});
-    check.element_size(destination, input.element_size());
-    check.apart({"input", input}, destination);
-    check.apart({"flags", flags}, destination);
-    if (input.empty()) {
-        return 0;
+/// Copies the elements that `file` chooses by `flags`. `words` is the input as unsigned integers.
+std::size_t run_compaction(const Checks& check, const std::string& file, Defines defines, const RawView& words,
+                           const RawView& flags, const RawOutput& output) {
+    if (words.empty()) {
+        return output.prepare(0).count();
     }
-    const Context context = input.context();
+    const Context context = words.context();
     const Tuning& tuning = tuning_for(context);
-    const RawView words = as_words(input, output).as_const();
-    const RawView marks = without_sign(flags).as_const();
-    const auto& program =
-        cached_program<CompactProgram>(context, marks.type().scalar, words.type().size, words.element_size());
+    const std::size_t run = tuning.scan_run(sizeof(std::uint32_t));
+    defines.merge(word_defines(words.type().size, words.element_size()));
+    defines["RUN"] = std::to_string(run);
+    const auto& kernels = cached_kernels<CompactionKernels>(context, file, defines);
 
-    const std::size_t tile = tuning.group * tuning.scan_run(sizeof(std::uint32_t));
-    const Chunks chunks = Chunks::of(input.count(), context.device(), tuning.scan, tile);
-    const auto totals = program.count_flags(marks, 1, chunks);
-    const std::vector<std::uint64_t> counts = totals.download();
-    const std::size_t kept = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
-    if (kept > output.count()) {
-        check.refuse(
-            fmt::format("{} flags are set, but {} has only {} elements", kept, destination.describe(), output.count()));
+    const Chunks chunks = Chunks::of(words.count(), context.device(), tuning.scan, tuning.group * run);
+    BufferGPU<std::uint64_t> counts(context, chunks.count, uninitialized, {.name = "compaction counts"});
+    kernels.count(chunks.range(tuning.group), with_offset(flags), words.count(), chunks.size, counts);
+    const std::vector<std::uint64_t> kept_by_chunk = counts.download();
+    const std::size_t kept = std::reduce(kept_by_chunk.begin(), kept_by_chunk.end());
+    check.has_room("output", output, kept);
+    const RawView target = output.prepare(kept).as(words.type(), words.element_size());
+    if (kept > 0) {
+        kernels.copy(chunks.range(tuning.group), with_offset(words), with_offset(flags), words.count(), chunks.size,
+                     counts, with_offset(target));
     }
-    program.compact_chunks(chunks.range(tuning.group), with_offset(words), with_offset(marks), input.count(),
-                           chunks.size, totals, with_offset(as_words(output, input)));
     return kept;
 }
 
-} // namespace clbuf::detail
+} // namespace
+} // namespace detail
+
+std::size_t compact(const UntypedView& input, const RawView& flags, const RawOutput& output) {
+    using namespace detail;
+    const Checks check{"compact"};
+    const Operand source{"input", input};
+    const Operand marks{"flags", flags};
+    const Operand target{"output", output.view()};
+    check.integers(marks);
+    check.element_size(marks, 1);
+    check.count(marks, input.count(), source);
+    check.takes_elements_of(target, source);
+    check.apart(source, target);
+    check.apart(marks, target);
+    return run_compaction(check, "compact.cl", {{"FLAG", unsigned_type(flags.type().size).name()}},
+                          as_words(input, target.view).as_const(), without_sign(flags).as_const(), output);
+}
+
+std::size_t unique(const UntypedView& input, const RawOutput& output) {
+    using namespace detail;
+    const Checks check{"unique"};
+    const Operand source{"input", input};
+    const Operand target{"output", output.view()};
+    check.takes_elements_of(target, source);
+    check.apart(source, target);
+    const RawView words = as_key_words(input, target.view).as_const();
+    return run_compaction(check, "unique.cl", key_defines(words.type().size, input.type().is_floating_point()), words,
+                          words, output);
+}
+
+} // namespace clbuf

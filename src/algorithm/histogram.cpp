@@ -77,8 +77,7 @@ void count_in_bins(const RawView& values, const RawView& counts, T lowest, T hig
     const RawView input = without_sign(values).as_const();
     const RawView output = without_sign(counts);
     const auto& program = cached_program<HistogramProgram>(context, input.type().scalar);
-    // Drivers keep a little local memory for themselves.
-    const bool has_tally = (bins + 1) * sizeof(std::uint32_t) <= context.device().local_memory / 4 * 3;
+    const bool has_tally = bins < tally_capacity(context.device());
     // A group with a tally clears it and adds it up, which only as many values make worthwhile.
     const Grain grain{std::max(tuning.histogram.least_chunk, has_tally ? bins : 0), tuning.histogram.chunks_per_unit};
     const Chunks chunks = Chunks::of(input.value_count(), context.device(), grain, tuning.group * tuning.batch);

@@ -46,4 +46,19 @@ Defines word_defines(std::size_t word_size, std::size_t words) {
     return {{"WORD", unsigned_type(word_size).name()}, {"WORDS", std::to_string(words)}};
 }
 
+RawView as_key_words(const RawView& keys, const RawView& partner) {
+    const ValueType& type = keys.type();
+    return type.is_floating_point() ? keys.as(unsigned_type(type.size / type.lanes), keys.element_size() * type.lanes)
+                                    : as_words(keys, partner);
+}
+
+Defines key_defines(std::size_t key_size, bool floating) {
+    return {{"KEY", unsigned_type(key_size).name()}, {"FLOATING", floating ? "1" : "0"}};
+}
+
+std::uint64_t bits_to_flip(const ValueType& key, bool descending) {
+    const std::uint64_t sign_bit = std::uint64_t{1} << (8 * key.size - 1);
+    return (key == unsigned_type(key.size) ? 0 : sign_bit) ^ (descending ? sign_bit | (sign_bit - 1) : 0);
+}
+
 } // namespace clbuf::detail

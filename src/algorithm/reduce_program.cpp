@@ -45,10 +45,8 @@ Defines operator_defines(Fold fold, const ValueType& type) {
         return {{"BOUNDS", "1"}, {"LOWEST", lowest}, {"HIGHEST", highest}};
     case Fold::min_element:
         return {{"BEATS", "<"}, {"IDENTITY", highest}};
-    case Fold::max_element:
-        return {{"BEATS", ">"}, {"IDENTITY", lowest}};
     default:
-        return {{"COUNT_NONZERO", "1"}};
+        return {{"BEATS", ">"}, {"IDENTITY", lowest}};
     }
 }
 

@@ -31,11 +31,6 @@ void check_sort(const RawView& keys, const std::optional<RawView>& values, std::
     }
 }
 
-std::uint64_t bits_to_flip(const ValueType& key, bool descending) {
-    const std::uint64_t sign_bit = std::uint64_t{1} << (8 * key.size - 1);
-    return (key == unsigned_type(key.size) ? 0 : sign_bit) ^ (descending ? sign_bit | (sign_bit - 1) : 0);
-}
-
 void run_passes(SortJob job, const RawView& values) {
     job.values = values;
     job.variant.value_size = values.empty() ? 0 : values.type().size;

@@ -42,7 +42,11 @@ struct Tuning {
     Grain check;                       ///< For the search for bad indices.
     std::size_t most_checked_in_place; ///< So few indices cost each group less to check than a launch would.
 
-    Grain histogram;
+    Grain histogram;            ///< Also for the selection of ranks.
+    std::size_t selection_bits; ///< The most bits of a value that one pass of a selection finds.
+
+    Grain by_key;
+    std::size_t by_key_run; ///< Neighbouring elements that a work-item of reduce_by_key walks through at a time.
 
     Grain sort;
     std::size_t sort_group;
@@ -55,6 +59,11 @@ struct Tuning {
     /// Values of a scan's tile for each work-item. On a GPU an odd number avoids bank conflicts.
     std::size_t scan_run(std::size_t value_size) const { return scan_bytes / value_size | (group > 1 ? 1 : 0); }
 };
+
+/// How many 32-bit counts a work-group can keep in local memory. Drivers keep a little of it for themselves.
+inline std::size_t tally_capacity(const Device& device) {
+    return device.local_memory / 4 * 3 / sizeof(std::uint32_t);
+}
 
 /// The row of the table for this context's device, cut down to that device's limits.
 const Tuning& tuning_for(const Context& context);

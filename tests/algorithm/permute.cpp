@@ -176,7 +176,7 @@ TEST_CASE("moves name what is wrong with their arguments") {
     BufferGPU<std::uint64_t> output(context, 2, {.name = "kept"});
     BufferGPU<std::uint64_t> pairs(context, 3, {.element_size = 2});
     const IntegerBuffer ones(context, std::vector{1, 1, 1});
-    check_throws<ArgumentError>([&] { compact(input, ones, output); }, {"3 flags", "'kept' has only 2"});
+    check_throws<ArgumentError>([&] { compact(input, ones, output.view()); }, {"3 results", "'kept' has only 2"});
     CHECK(output.download() == std::vector<std::uint64_t>{0, 0});
     check_throws<ArgumentError>([&] { compact(input, ones.view(0, 2), output); }, {"flags", "3 elements", "not 2"});
     check_throws<ArgumentError>([&] { compact(input, ones, input); }, {"overlap"});

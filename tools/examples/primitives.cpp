@@ -22,8 +22,17 @@ int main() try {
     clbuf::gather(points, order, best_first);
 
     const clbuf::IntegerBuffer flags(context, std::vector{1, 0, 0, 1});
-    clbuf::BufferGPU<float> kept(context, points.count(), clbuf::uninitialized, {.element_size = 3});
-    kept.resize(clbuf::compact(points, flags, kept)); // the first point and the last
+    clbuf::BufferGPU<float> kept(context, 0, {.element_size = 3});
+    clbuf::compact(points, flags, kept); // the first point and the last
+
+    const clbuf::BufferGPU<std::uint32_t> bodies(context, std::vector{7U, 7U, 7U, 9U});
+    clbuf::BufferGPU<std::uint32_t> labels(context);
+    clbuf::unique(bodies, labels); // 7, 9
+    clbuf::BufferGPU<float> corners(context, 0, {.element_size = 3});
+    clbuf::reduce_by_key(bodies, points, labels, corners, clbuf::Reduction::max); // {4, 5, 0} and {1, 1, 3}
+
+    const std::vector<std::size_t> ranks{0, 2};
+    const std::vector<float> ranked = clbuf::select_ranks(points, ranks); // {0, 0, -1} and {2, 1, 0}
 
     clbuf::IntegerBuffer counts(context, 4);
     clbuf::histogram(errors, counts, 0.0F, worst); // 1, 2, 0, 1
@@ -34,11 +43,13 @@ int main() try {
         context, "ops.cl", {.combine = "either", .identity = "0", .module = {.sources = {sources}}});
     const std::uint32_t used_bits = clbuf::reduce(order, either); // 3
 
-    const bool as_described = total == 3.5F && worst == 2 && at == 2 && low == std::vector<float>{0, 0, -1} &&
-                              high == std::vector<float>{4, 5, 3} &&
-                              best_first.download() == std::vector<float>{4, 1, 0, 0, 0, 0, 1, 1, 3, 2, 5, -1} &&
-                              kept.download() == std::vector<float>{0, 0, 0, 1, 1, 3} &&
-                              counts.download() == std::vector{0, 1, 3, 3} && used_bits == 3;
+    const bool as_described =
+        total == 3.5F && worst == 2 && at == 2 && low == std::vector<float>{0, 0, -1} &&
+        high == std::vector<float>{4, 5, 3} &&
+        best_first.download() == std::vector<float>{4, 1, 0, 0, 0, 0, 1, 1, 3, 2, 5, -1} &&
+        kept.download() == std::vector<float>{0, 0, 0, 1, 1, 3} && labels.download() == std::vector{7U, 9U} &&
+        corners.download() == std::vector<float>{4, 5, 0, 1, 1, 3} && ranked == std::vector<float>{0, 0, -1, 2, 1, 0} &&
+        counts.download() == std::vector{0, 1, 3, 3} && used_bits == 3;
     std::cout << (as_described ? "All results are as described.\n" : "A result differs from its comment.\n");
     return as_described ? 0 : 1;
 } catch (const std::exception& error) {

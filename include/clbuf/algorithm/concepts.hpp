@@ -15,7 +15,7 @@ using ValueOf = typename std::remove_cvref_t<Array>::value_type;
 template <class Array>
 concept DeviceArray = std::convertible_to<Array&, BufferView<const ValueOf<Array>>>;
 
-/// One that is not const.
+/// A BufferGPU or a BufferView whose values may be written.
 template <class Array>
 concept WritableArray = std::convertible_to<Array&, BufferView<ValueOf<Array>>>;
 
@@ -35,8 +35,12 @@ concept IntegerArray = DeviceArray<Array> && std::integral<ValueOf<Array>>;
 template <class Array>
 concept IndexArray = IntegerArray<Array> && sizeof(ValueOf<Array>) == 4;
 
-/// What a primitive writes, given an input of type Array: a buffer or view of the same values. It is never resized.
-template <class Array>
-using OutputFor = BufferView<ValueOf<Array>>;
+/// A Buffer or a RawView, as the first argument of a primitive that checks types at run time. A BufferGPU or a
+/// BufferView does not convert to it, so that a mistake in their types is still found by the compiler.
+struct UntypedView : RawView {
+    template <std::convertible_to<RawView> Array>
+    requires(!DeviceArray<Array>) UntypedView(Array&& array) // NOLINT(bugprone-forwarding-reference-overload)
+        : RawView(array) {}
+};
 
 } // namespace clbuf

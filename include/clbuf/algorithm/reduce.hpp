@@ -65,7 +65,7 @@ std::vector<ValueOf<Values>> reduce_components(const Values& values,
 
 /// The same without waiting: `result` holds element_size() values, and stays on the device.
 template <DeviceArray Values>
-void reduce_into(const Values& values, const OutputFor<Values>& result,
+void reduce_into(const Values& values, const BufferView<ValueOf<Values>>& result,
                  const ReduceOperator<ValueOf<Values>>& combine = Reduction::sum) {
     detail::reduce_on_device(values, combine.reducer(), result);
 }
@@ -81,7 +81,7 @@ Bounds<ValueOf<Values>> bounds(const Values& values) {
 
 /// The same without waiting: `box` holds the minima, then the maxima.
 template <NumberArray Values>
-void bounds_into(const Values& values, const OutputFor<Values>& box) {
+void bounds_into(const Values& values, const BufferView<ValueOf<Values>>& box) {
     detail::reduce_on_device(values, detail::Fold::bounds, box);
 }
 

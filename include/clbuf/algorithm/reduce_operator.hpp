@@ -28,7 +28,7 @@ struct OperatorOptions {
 namespace detail {
 
 /// Every built-in operator of the reduce kernels. It starts as Reduction does.
-enum class Fold { sum, min, max, bounds, min_element, max_element, count_nonzero };
+enum class Fold { sum, min, max, bounds, min_element, max_element };
 
 struct ReduceProgram;
 

@@ -1,0 +1,97 @@
+#include <clbuf/algorithm/reduce_by_key.hpp>
+
+#include "algorithm/checks.hpp"
+#include "algorithm/reduce_program.hpp"
+
+namespace clbuf {
+namespace detail {
+namespace {
+
+/// Carrying a compensated sum through a longer chunk would let the error term's own rounding errors show.
+constexpr std::size_t longest_chunk_by_key = std::size_t{1} << 22;
+
+/// The struct of that name in reduce_by_key.cl.
+struct ChunkRuns {
+    std::uint32_t starts;
+    std::uint32_t tail;
+};
+
+struct ByKeyKernels {
+    ByKeyKernels(const Module& module) : find(module.kernel("find_runs")), write(module.kernel("write_runs")) {}
+
+    Kernel find;
+    Kernel write;
+};
+
+constexpr Checks by_key_check{"reduce_by_key"};
+
+void check_by_key(const RawView& keys, const RawView& values, const RawOutput& unique_keys, const RawOutput& results) {
+    const Operand keys_in{"keys", keys};
+    const Operand values_in{"values", values};
+    const Operand keys_out{"unique keys", unique_keys.view()};
+    const Operand values_out{"results", results.view()};
+    by_key_check.numbers(values_in);
+    by_key_check.computable(values_in);
+    by_key_check.countable(keys_in);
+    by_key_check.count(values_in, keys.count(), keys_in);
+    by_key_check.takes_elements_of(keys_out, keys_in);
+    by_key_check.takes_elements_of(values_out, values_in);
+    for (const Operand& output : {keys_out, values_out}) {
+        by_key_check.apart(keys_in, output);
+        by_key_check.apart(values_in, output);
+    }
+    by_key_check.apart(keys_out, values_out);
+    if (results.buffer() != nullptr && results.buffer() == unique_keys.buffer()) {
+        by_key_check.refuse("the unique keys and the results are the same buffer");
+    }
+}
+
+} // namespace
+} // namespace detail
+
+std::size_t reduce_by_key(const UntypedView& keys, const RawView& values, const RawOutput& unique_keys,
+                          const RawOutput& results, Reduction combine) {
+    using namespace detail;
+    check_by_key(keys, values, unique_keys, results);
+    if (keys.empty()) {
+        unique_keys.prepare(0);
+        return results.prepare(0).count();
+    }
+    const Context context = keys.context();
+    const Tuning& tuning = tuning_for(context);
+    const RawView words = as_key_words(keys, unique_keys.view()).as_const();
+    const RawView numbers = (combine == Reduction::sum ? without_sign(values) : values).as_const();
+    const std::size_t width = values.element_size();
+
+    Defines defines = fold_defines(context, static_cast<Fold>(combine), numbers.type().scalar);
+    defines.merge(key_defines(words.type().size, keys.type().is_floating_point()));
+    defines.insert({{"WORDS", std::to_string(words.element_size())}, {"RUN", std::to_string(tuning.by_key_run)}});
+    const auto& kernels = cached_kernels<ByKeyKernels>(context, "reduce_by_key.cl", defines);
+
+    const std::size_t tile = tuning.group * tuning.by_key_run;
+    const Chunks even = Chunks::of(keys.count(), context.device(), tuning.by_key, tile);
+    const Chunks chunks = Chunks::of(keys.count(), std::min(even.size, longest_chunk_by_key), tile);
+    const Range range = chunks.range(tuning.group, width);
+    const bool is_compensated = combine == Reduction::sum && values.type().is_floating_point();
+    BufferGPU<ChunkRuns> found(context, chunks.count, uninitialized, {.name = "runs by chunk"});
+    Buffer tails(context, numbers.type(), chunks.count * width, uninitialized,
+                 {.element_size = is_compensated ? 2U : 1U, .name = "chunk tails"});
+    kernels.find(range, with_offset(words), with_offset(numbers), keys.count(), chunks.size, found, tails);
+
+    std::size_t runs = 0;
+    for (const ChunkRuns& chunk : found.download()) {
+        runs += chunk.starts;
+    }
+    by_key_check.has_room("unique keys", unique_keys, runs);
+    by_key_check.has_room("results", results, runs);
+    if (Buffer* buffer = results.buffer()) {
+        buffer->reserve(runs); // Memory must not run out after the other output has changed.
+    }
+    const RawView keys_out = unique_keys.prepare(runs).as(words.type(), words.element_size());
+    const RawView values_out = results.prepare(runs).as(numbers.type(), width);
+    kernels.write(range, with_offset(words), with_offset(numbers), chunks.size, found, tails, with_offset(keys_out),
+                  with_offset(values_out));
+    return runs;
+}
+
+} // namespace clbuf
