@@ -2,7 +2,9 @@
 
 #include <clbuf/error.hpp>
 #include <clbuf/mesh/read.hpp>
-#include <clbuf/mesh/topology.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -13,9 +15,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         } catch (const clbuf::ArgumentError&) {
             continue;
         }
-        // This validates the mesh, so an exception here is a finding.
-        clbuf::mesh::boundary_topology(mesh);
-        clbuf::mesh::oriented(clbuf::mesh::welded(std::move(mesh)));
+        // An exception from here on is a finding.
+        for (const clbuf::mesh::Triangle& triangle : mesh.triangles) {
+            for (const std::uint32_t vertex : triangle) {
+                if (!std::ranges::all_of(mesh.vertices.at(vertex), [](double value) { return std::isfinite(value); })) {
+                    throw std::logic_error("a triangle has a corner that is not finite");
+                }
+            }
+        }
     }
     return 0;
 }

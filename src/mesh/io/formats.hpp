@@ -1,5 +1,7 @@
 #pragma once
 
+#include "file_bytes.hpp"
+
 #include <clbuf/mesh/geometry.hpp>
 
 #include <algorithm>
@@ -10,19 +12,20 @@
 
 namespace clbuf::mesh::detail {
 
-/// A fault in a file's contents. `parse_mesh` puts the file's name before the message.
+/// A fault in a file. The file's name is put before the message later.
 class FormatError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-Mesh parse_obj(std::string_view bytes);
-Mesh parse_off(std::string_view bytes);
-Mesh parse_ply(std::string_view bytes);
-Mesh parse_stl(std::string_view bytes);
+Mesh parse_obj(FileBytes& file);
+Mesh parse_off(FileBytes& file);
+Mesh parse_ply(FileBytes& file);
+Mesh parse_text_stl(FileBytes& file);
+Mesh parse_binary_stl(FileBytes& file);
 
 /// Whether the file's size is the one that a binary STL's header would give it.
-bool has_binary_stl_size(std::string_view bytes);
+bool has_binary_stl_size(const FileBytes& file);
 
 /// The value stored at `bytes`, at any alignment.
 template <class T, std::endian Order>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <clbuf/mesh/geometry.hpp>
+#include "face_list.hpp"
 
-#include <span>
+#include <cmath>
+#include <limits>
 #include <string>
-#include <vector>
 
 namespace clbuf::mesh::detail {
 
@@ -19,34 +19,35 @@ std::uint32_t checked_index(std::int64_t index, std::size_t vertex_count, const 
     return static_cast<std::uint32_t>(index);
 }
 
-/// Gathers a file's vertices and faces, which may come in either order.
+/// A mesh that the chunks of a file fill at once, each on its own thread.
 class MeshBuilder {
 public:
-    std::vector<Point>& vertices() { return mesh_.vertices; }
-    std::vector<Triangle>& triangles() { return mesh_.triangles; }
+    /// Makes room for the vertices, and for the number of faces that each chunk expects.
+    MeshBuilder(std::size_t vertex_count, std::span<const std::size_t> face_counts);
 
-    /// Adds a polygon. Points and lines have no surface and are left out.
-    void add_face(std::span<const std::uint32_t> corners) {
-        if (corners.size() > 3) {
-            fans_.push_back({mesh_.triangles.size(), corners.size() - 2});
-        }
-        for (std::size_t i = 2; i < corners.size(); ++i) {
-            mesh_.triangles.push_back({corners[0], corners[i - 1], corners[i]});
+    std::size_t vertex_count() const { return mesh_.vertices.size(); }
+
+    /// A point that is not finite is a missing measurement, and becomes NaN.
+    void set_vertex(std::size_t index, const Point& point) {
+        mesh_.vertices[index] = point;
+        if (!(std::isfinite(point[0]) && std::isfinite(point[1]) && std::isfinite(point[2]))) [[unlikely]] {
+            mark_missing(index);
         }
     }
 
-    /// Triangulates the concave polygons properly. Every index must be in range by now.
+    FaceList& faces(std::size_t chunk) { return faces_[chunk]; }
+
+    /// Drops the faces at missing points and cuts the polygons into triangles. Every index must be in range.
     Mesh finish() &&;
 
 private:
-    /// The triangles that stand for a polygon until its shape is known.
-    struct Fan {
-        std::size_t first;
-        std::size_t count;
-    };
+    void mark_missing(std::size_t index);
+    void drop_faces_at_missing();
+    void join_face_lists();
 
     Mesh mesh_;
-    std::vector<Fan> fans_;
+    std::vector<FaceList> faces_;
+    bool has_missing_ = false;
 };
 
 } // namespace clbuf::mesh::detail

@@ -1,4 +1,9 @@
 mesh_sources += files(
+  'chunks.cpp',
+  'cracks.cpp',
+  'face_list.cpp',
+  'file_bytes.cpp',
+  'host_memory.cpp',
   'mesh_builder.cpp',
   'obj.cpp',
   'off.cpp',
@@ -6,8 +11,10 @@ mesh_sources += files(
   'ply_header.cpp',
   'polygon.cpp',
   'read.cpp',
+  'repeated_polygons.cpp',
   'scanner.cpp',
-  'soup_builder.cpp',
-  'stl.cpp',
+  'soup.cpp',
+  'stl_binary.cpp',
+  'stl_text.cpp',
   'threads.cpp',
 )

@@ -1,23 +1,27 @@
+#include "chunks.hpp"
 #include "formats.hpp"
 #include "mesh_builder.hpp"
-#include "scanner.hpp"
 
 #include <spdlog/fmt/fmt.h>
+
+#include <numeric>
 
 namespace clbuf::mesh::detail {
 
 namespace {
 
+/// Reads one chunk.
 class ObjReader {
 public:
-    explicit ObjReader(std::string_view text) : text_(text) {}
+    ObjReader(const Scanner& text, std::size_t vertices_before, MeshBuilder& mesh, FaceList& faces)
+        : text_(text), vertices_before_(vertices_before), mesh_(mesh), faces_(faces) {}
 
-    Mesh read() && {
+    void read() {
         bool is_continued = false;
         while (text_.more()) {
             const std::string_view keyword = text_.word();
             if (is_keyword(keyword, "v")) {
-                mesh_.vertices().push_back(text_.point());
+                mesh_.set_vertex(vertices_before_++, text_.point());
             } else if (is_keyword(keyword, "f")) {
                 read_face();
             } else if (!is_continued) {
@@ -26,10 +30,6 @@ public:
             // A name or comment that ends in a backslash is usually a Windows folder, so it swallows no vertex or face.
             is_continued = text_.skip_line().ends_with('\\');
         }
-        if (highest_index_ > static_cast<std::int64_t>(mesh_.vertices().size())) {
-            text_.fail_at(highest_index_at_, index_out_of_range(highest_index_, mesh_.vertices().size()));
-        }
-        return std::move(mesh_).finish();
     }
 
 private:
@@ -42,20 +42,19 @@ private:
         if (corners_.size() < 3 && text_.remaining() == 0) {
             text_.fail(fmt::format("a face needs 3 corners, and this one has {}", corners_.size()));
         }
-        mesh_.add_face(corners_);
+        faces_.add_polygon(corners_);
     }
 
     std::uint32_t read_corner() {
         const std::int64_t index = text_.integer('/');
         text_.rest_of_word();
-        if (index > highest_index_) {
-            highest_index_ = index;
-            highest_index_at_ = text_.offset();
+        if (index > static_cast<std::int64_t>(mesh_.vertex_count())) {
+            text_.fail(index_out_of_range(index, mesh_.vertex_count()));
         }
         if (index > 0) {
             return static_cast<std::uint32_t>(index - 1);
         }
-        const auto so_far = static_cast<std::int64_t>(mesh_.vertices().size());
+        const auto so_far = static_cast<std::int64_t>(vertices_before_);
         if (index == 0) {
             text_.fail("vertex index 0 is out of range: OBJ counts from 1");
         }
@@ -77,17 +76,41 @@ private:
     }
 
     Scanner text_;
-    MeshBuilder mesh_;
+    std::size_t vertices_before_;
+    MeshBuilder& mesh_;
+    FaceList& faces_;
     std::vector<std::uint32_t> corners_;
-    // A face may come before its vertices, so indices are checked at the end.
-    std::int64_t highest_index_ = 0;
-    std::size_t highest_index_at_ = 0;
 };
+
+MeshBuilder read_obj_chunks(const std::vector<Scanner>& chunks) {
+    // Counting comes first: it tells each chunk where its vertices go, and which indices are in range.
+    std::vector<std::size_t> vertices_before(chunks.size() + 1);
+    std::vector<std::size_t> face_counts(chunks.size());
+    for_each_chunk(chunks.size(), [&](std::size_t chunk) {
+        std::size_t vertices = 0;
+        std::size_t faces = 0;
+        for (Scanner text = chunks[chunk]; text.more(); text.skip_line()) {
+            const std::string_view keyword = text.word();
+            vertices += is_keyword(keyword, "v") ? 1 : 0;
+            faces += is_keyword(keyword, "f") ? 1 : 0;
+        }
+        vertices_before[chunk + 1] = vertices;
+        face_counts[chunk] = faces;
+    });
+    std::partial_sum(vertices_before.begin(), vertices_before.end(), vertices_before.begin());
+
+    MeshBuilder mesh(vertices_before.back(), face_counts);
+    for_each_chunk(chunks.size(), [&](std::size_t chunk) {
+        ObjReader(chunks[chunk], vertices_before[chunk], mesh, mesh.faces(chunk)).read();
+    });
+    return mesh;
+}
 
 } // namespace
 
-Mesh parse_obj(std::string_view bytes) {
-    return ObjReader(bytes).read();
+Mesh parse_obj(FileBytes& file) {
+    const Scanner text(file.whole());
+    return read_chunks_or_whole(cut_text(text), text, read_obj_chunks).finish();
 }
 
 } // namespace clbuf::mesh::detail

@@ -1,6 +1,6 @@
+#include "chunks.hpp"
 #include "formats.hpp"
 #include "mesh_builder.hpp"
-#include "scanner.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -23,10 +23,29 @@ void skip_off_keyword(Scanner& text) {
     }
 }
 
+void read_off_chunk(RecordChunk<Scanner> chunk, MeshBuilder& mesh, FaceList& faces) {
+    Scanner& text = chunk.source;
+    std::vector<std::uint32_t> corners;
+    for (std::size_t record = chunk.records.begin; record < chunk.records.end; ++record) {
+        text.more();
+        if (record < mesh.vertex_count()) {
+            mesh.set_vertex(record, text.point());
+        } else {
+            corners.clear();
+            for (std::size_t left = text.count(); left > 0; --left) {
+                corners.push_back(checked_index(text.integer(), mesh.vertex_count(), text));
+            }
+            faces.add_polygon(corners);
+        }
+        text.skip_line();
+    }
+    text.expect_no_more_data();
+}
+
 } // namespace
 
-Mesh parse_off(std::string_view bytes) {
-    Scanner text(bytes);
+Mesh parse_off(FileBytes& file) {
+    Scanner text(file.whole());
     skip_off_keyword(text);
     text.more();
     const std::size_t vertex_count = text.count();
@@ -38,25 +57,17 @@ Mesh parse_off(std::string_view bytes) {
                               vertex_count, face_count, text.remaining()));
     }
 
-    MeshBuilder mesh;
-    mesh.vertices().resize(vertex_count);
-    for (Point& vertex : mesh.vertices()) {
-        text.more();
-        vertex = text.point();
-        text.skip_line();
-    }
-    std::vector<std::uint32_t> corners;
-    for (std::size_t face = 0; face < face_count; ++face) {
-        text.more();
-        corners.clear();
-        for (std::size_t left = text.count(); left > 0; --left) {
-            corners.push_back(checked_index(text.integer(), vertex_count, text));
-        }
-        mesh.add_face(corners);
-        text.skip_line();
-    }
-    text.expect_no_more_data();
-    return std::move(mesh).finish();
+    const Records faces{vertex_count, vertex_count + face_count};
+    const auto read = [&](const std::vector<RecordChunk<Scanner>>& chunks) {
+        std::vector<std::size_t> face_counts(chunks.size());
+        std::transform(chunks.begin(), chunks.end(), face_counts.begin(),
+                       [&](const RecordChunk<Scanner>& chunk) { return chunk.records.within(faces).size(); });
+        MeshBuilder mesh(vertex_count, face_counts);
+        for_each_chunk(chunks.size(),
+                       [&](std::size_t chunk) { read_off_chunk(chunks[chunk], mesh, mesh.faces(chunk)); });
+        return mesh;
+    };
+    return read_chunks_or_whole(cut_rows(text, faces.end), {text, {0, faces.end}}, read).finish();
 }
 
 } // namespace clbuf::mesh::detail

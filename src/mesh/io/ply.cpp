@@ -1,189 +1,79 @@
-#include "../geometry/huge_pages.hpp"
-#include "formats.hpp"
+#include "chunks.hpp"
 #include "mesh_builder.hpp"
-#include "ply_header.hpp"
-
-#include <spdlog/fmt/fmt.h>
+#include "ply_sources.hpp"
 
 namespace clbuf::mesh::detail {
 
 namespace {
 
-/// The values of an ASCII PLY. A record may span lines, but must end one: that catches a missing or extra value.
-class PlyText {
-public:
-    explicit PlyText(const Scanner& text) : text_(text) { text_.skip_line(); }
-
-    static std::size_t least_size(PlyType /*type*/) { return 2; }
-    std::size_t remaining() const { return text_.remaining(); }
-    [[noreturn]] void fail(std::string_view message) const { text_.fail(message); }
-
-    double coordinate(PlyType /*type*/) {
-        text_.more();
-        return text_.real();
-    }
-
-    std::int64_t integer(PlyType /*type*/) {
-        text_.more();
-        return text_.integer();
-    }
-
-    void skip(PlyType /*type*/, std::size_t count) {
-        for (; count > 0; --count) {
-            if (!text_.more()) {
-                text_.fail_expecting("a value", {});
-            }
-            text_.word();
-        }
-    }
-
-    void end_record() {
-        if (text_.more_on_line()) {
-            fail("the values up to here do not match the properties that the header declares");
-        }
-    }
-
-    void end_file() { text_.expect_no_more_data(); }
-
-private:
-    Scanner text_;
-};
-
-/// The values of a binary PLY.
-template <std::endian Order>
-class PlyBytes {
-public:
-    PlyBytes(std::string_view file, std::size_t offset) : file_(file), offset_(offset) {}
-
-    static std::size_t least_size(PlyType type) { return size_of(type); }
-    std::size_t remaining() const { return file_.size() - offset_; }
-
-    [[noreturn]] void fail(std::string_view message) const {
-        throw FormatError(fmt::format("offset {}: {}", offset_, message));
-    }
-
-    double coordinate(PlyType type) {
-        const double value = type == PlyType::float32   ? take<float>()
-                             : type == PlyType::float64 ? take<double>()
-                                                        : static_cast<double>(integer(type));
-        if (!std::isfinite(value)) [[unlikely]] {
-            fail("a coordinate is NaN or infinite");
-        }
-        return value;
-    }
-
-    [[gnu::always_inline]] std::int64_t integer(PlyType type) {
-        switch (type) {
-        case PlyType::int8:
-            return take<std::int8_t>();
-        case PlyType::uint8:
-            return take<std::uint8_t>();
-        case PlyType::int16:
-            return take<std::int16_t>();
-        case PlyType::uint16:
-            return take<std::uint16_t>();
-        case PlyType::int32:
-            return take<std::int32_t>();
-        case PlyType::uint32:
-            return take<std::uint32_t>();
-        default:
-            return take<std::int64_t>();
-        }
-    }
-
-    void skip(PlyType type, std::size_t count) { advance(size_of(type) * count); }
-    void end_record() {}
-
-    void end_file() const {
-        if (!is_padding(file_.substr(offset_))) {
-            fail(fmt::format("the file holds {} bytes more than its header declares", remaining()));
-        }
-    }
-
-private:
-    const char* advance(std::size_t size) {
-        if (size > remaining()) [[unlikely]] {
-            fail("the file is truncated");
-        }
-        offset_ += size;
-        return file_.data() + offset_ - size;
-    }
-
-    template <class T>
-    T take() {
-        return load<T, Order>(advance(sizeof(T)));
-    }
-
-    std::string_view file_;
-    std::size_t offset_;
-};
-
+/// Reads one chunk.
 template <class Source>
 class PlyReader {
 public:
-    PlyReader(const PlyHeader& header, Source source) : header_(header), source_(source) {}
+    PlyReader(Source source, MeshBuilder& mesh, FaceList& faces)
+        : source_(std::move(source)), mesh_(mesh), faces_(faces) {}
 
-    Mesh read() && {
-        for (const PlyElement& element : header_.elements) {
-            if (!element.properties.empty()) {
-                make_room(element);
-                read_records(element);
+    void read(const PlyHeader& header, Records records) {
+        for (const PlyElement& element : header.elements) {
+            const Records own = records.within(element.records);
+            const bool is_vertex = element.is_vertex();
+            for (std::size_t record = own.begin; record < own.end; ++record) {
+                const Point point = read_record(element.properties);
+                if (is_vertex) {
+                    mesh_.set_vertex(record - element.records.begin, point);
+                }
             }
         }
-        source_.end_file();
-        return std::move(mesh_).finish();
+        source_.end_chunk();
     }
 
 private:
-    void make_room(const PlyElement& element) {
-        std::size_t record_size = 0;
-        for (const PlyProperty& property : element.properties) {
-            record_size += Source::least_size(property.length_type.value_or(property.type));
-        }
-        if (element.count > source_.remaining() / std::max<std::size_t>(record_size, 1)) {
-            source_.fail(fmt::format("the header declares {} of {}, but only {} bytes follow: the file is truncated",
-                                     element.count, quote(element.name), source_.remaining()));
-        }
-        if (element.is_vertex()) {
-            reserve_to_fill(mesh_.vertices(), element.count);
-        } else if (element.is_face()) {
-            reserve_to_fill(mesh_.triangles(), std::min(element.count, source_.remaining() / 4));
-        }
-    }
-
-    void read_records(const PlyElement& element) {
-        const bool is_vertex = element.is_vertex();
-        for (std::size_t record = 0; record < element.count; ++record) {
-            Point* const vertex = is_vertex ? &mesh_.vertices().emplace_back() : nullptr;
-            for (const PlyProperty& property : element.properties) {
-                if (property.length_type) {
-                    read_list(property, source_.integer(*property.length_type));
-                } else if (is_vertex && property.role != PlyRole::none) {
-                    (*vertex)[static_cast<std::size_t>(property.role)] = source_.coordinate(property.type);
-                } else {
-                    source_.skip(property.type, 1);
-                }
+    /// Returns the coordinates, if the record has any.
+    [[gnu::always_inline]] Point read_record(std::span<const PlyProperty> properties) {
+        double x = 0;
+        double y = 0;
+        double z = 0;
+        source_.begin_record();
+        for (const PlyProperty& property : properties) {
+            if (property.length_type) {
+                read_list(property, source_.integer(*property.length_type));
+            } else if (property.role == PlyRole::none) {
+                source_.skip(property.type, 1);
+            } else if (const double value = source_.coordinate(property.type); property.role == PlyRole::x) {
+                x = value;
+            } else if (property.role == PlyRole::y) {
+                y = value;
+            } else {
+                z = value;
             }
-            source_.end_record();
+        }
+        source_.end_record();
+        return {x, y, z};
+    }
+
+    [[gnu::always_inline]] std::uint32_t read_corner(PlyType type) {
+        return checked_index(source_.integer(type), mesh_.vertex_count(), source_);
+    }
+
+    [[gnu::always_inline]] void read_list(const PlyProperty& property, std::int64_t length) {
+        if (const PlyType type = property.type; property.role == PlyRole::polygon && length == 3) [[likely]] {
+            faces_.add_triangle({read_corner(type), read_corner(type), read_corner(type)});
+        } else {
+            read_any_list(property, length);
         }
     }
 
-    void read_list(const PlyProperty& property, std::int64_t declared_length) {
+    void read_any_list(const PlyProperty& property, std::int64_t declared_length) {
         const auto length = static_cast<std::size_t>(declared_length);
         if (length > source_.remaining()) [[unlikely]] {
             source_.fail(fmt::format("a list of {} values does not fit: the file is truncated", declared_length));
         }
-        const auto corner = [&] {
-            return checked_index(source_.integer(property.type), header_.vertex_count, source_);
-        };
-        if (property.role == PlyRole::polygon && length == 3) [[likely]] {
-            for (std::uint32_t& index : mesh_.triangles().emplace_back()) {
-                index = corner();
+        if (property.role == PlyRole::polygon) {
+            corners_.clear();
+            while (corners_.size() < length) {
+                corners_.push_back(read_corner(property.type));
             }
-        } else if (property.role == PlyRole::polygon) {
-            corners_.resize(length);
-            std::generate(corners_.begin(), corners_.end(), corner);
-            mesh_.add_face(corners_);
+            faces_.add_polygon(corners_);
         } else if (property.role == PlyRole::strips) {
             read_strips(property.type, length);
         } else {
@@ -200,40 +90,130 @@ private:
                 in_strip = 0;
                 continue;
             }
-            last = {last[1], last[2], checked_index(index, header_.vertex_count, source_)};
+            last = {last[1], last[2], checked_index(index, mesh_.vertex_count(), source_)};
             if (const auto [a, b, c] = last; ++in_strip >= 3 && a != b && b != c && c != a) {
-                mesh_.triangles().push_back(in_strip % 2 == 1 ? Triangle{a, b, c} : Triangle{b, a, c});
+                faces_.add_triangle(in_strip % 2 == 1 ? Triangle{a, b, c} : Triangle{b, a, c});
             }
         }
     }
 
-    const PlyHeader& header_;
     Source source_;
-    MeshBuilder mesh_;
+    MeshBuilder& mesh_;
+    FaceList& faces_;
     std::vector<std::uint32_t> corners_;
 };
 
+/// Fails unless `source` is large enough for the records that the header declares.
+template <class Source>
+void check_ply_counts(const PlyHeader& header, const Source& source) {
+    std::size_t room = source.remaining();
+    for (const PlyElement& element : header.elements) {
+        std::size_t record_size = 0;
+        for (const PlyProperty& property : element.properties) {
+            record_size += Source::least_size(property.length_type.value_or(property.type));
+        }
+        if (record_size > 0 && element.count > room / record_size) {
+            source.fail(fmt::format("the header declares {} of {}, but only {} bytes follow: the file is truncated",
+                                    element.count, quote(element.name), source.remaining()));
+        }
+        room -= element.count * record_size;
+    }
+}
+
+template <class Source, class Chunk>
+Mesh read_ply_chunks(const PlyHeader& header, const std::vector<Chunk>& cut, const Chunk& whole) {
+    const auto read = [&](const std::vector<Chunk>& chunks) {
+        std::vector<std::size_t> face_counts(chunks.size());
+        for (const PlyElement& element : header.elements) {
+            for (std::size_t chunk = 0; element.is_face() && chunk < chunks.size(); ++chunk) {
+                face_counts[chunk] += chunks[chunk].records.within(element.records).size();
+            }
+        }
+        MeshBuilder mesh(header.vertex_count, face_counts);
+        for_each_chunk(chunks.size(), [&](std::size_t chunk) {
+            PlyReader(Source(chunks[chunk].source), mesh, mesh.faces(chunk)).read(header, chunks[chunk].records);
+        });
+        return mesh;
+    };
+    return read_chunks_or_whole(cut, whole, read).finish();
+}
+
+/// Cuts a file in the hope that every record of an element is as long as its first. Nothing if that does not add up.
+template <class Bytes>
+std::vector<RecordChunk<Bytes>> cut_ply_bytes(const PlyHeader& header, const FileBytes& file, std::size_t offset) {
+    std::vector<RecordChunk<Bytes>> chunks;
+    for (const PlyElement& element : header.elements) {
+        if (element.records.size() == 0) {
+            continue;
+        }
+        Bytes first(file, offset, file.size());
+        for (const PlyProperty& property : element.properties) {
+            const std::size_t length = property.length_type ? first.integer(*property.length_type) : 1;
+            first.skip(property.type, std::min(length, file.size()));
+        }
+        const std::size_t size = first.offset() - offset;
+        if (element.count > (file.size() - offset) / size) {
+            return {};
+        }
+        const std::size_t grain = file_chunk_size / size + 1;
+        for (std::size_t begin = element.records.begin; begin < element.records.end; begin += grain) {
+            const Records records = Records{begin, begin + grain}.within(element.records);
+            const std::size_t start = std::exchange(offset, offset + records.size() * size);
+            chunks.push_back({Bytes(file, start, records.end == header.record_count ? file.size() : offset), records});
+        }
+    }
+    return file.size() - offset < file_chunk_size ? chunks : decltype(chunks)();
+}
+
+template <std::endian Order>
+Mesh read_binary_ply(const PlyHeader& header, const FileBytes& file, std::size_t start) {
+    using Bytes = PlyBytes<Order>;
+    const RecordChunk<Bytes> whole{{file, start, file.size()}, {0, header.record_count}};
+    check_ply_counts(header, whole.source);
+    std::vector<RecordChunk<Bytes>> chunks;
+    try {
+        if (file.size() > file_chunk_size) {
+            chunks = cut_ply_bytes<Bytes>(header, file, start);
+        }
+    } catch (const FormatError&) { // NOLINT(bugprone-empty-catch): a wrong guess ran past the end.
+    }
+    return read_ply_chunks<Bytes>(header, chunks, whole);
+}
+
 /// The first data byte may itself be a line feed, so it follows a carriage return only in a header that has others.
-std::size_t binary_ply_start(std::string_view file, Scanner& text) {
-    text.skip_line();
-    const std::size_t line_end = text.offset();
+std::size_t binary_ply_start(std::string_view file, std::size_t line_end) {
     const bool has_line_feeds = file.find('\n') < line_end;
     return std::min(file.size(), line_end + (has_line_feeds && file.substr(line_end, 2) == "\r\n" ? 2 : 1));
 }
 
+/// The start of the file if that holds a header and a little more, or else all of it.
+std::string_view with_ply_header(FileBytes& file, std::string& buffer) {
+    const std::string_view start = file.part(0, std::size_t{16} << 10, buffer);
+    try {
+        Scanner text(start);
+        read_ply_header(text);
+        return text.remaining() > 2 ? start : file.whole();
+    } catch (const FormatError&) {
+        return file.whole();
+    }
+}
+
 } // namespace
 
-Mesh parse_ply(std::string_view bytes) {
-    Scanner text(bytes);
-    const PlyHeader header = read_ply_header(text);
+Mesh parse_ply(FileBytes& file) {
+    std::string buffer;
+    const std::string_view head = with_ply_header(file, buffer);
+    Scanner header_text(head);
+    const PlyHeader header = read_ply_header(header_text);
     if (header.encoding == PlyEncoding::ascii) {
-        return PlyReader(header, PlyText(text)).read();
+        Scanner text(file.whole());
+        text.skip(header_text.offset());
+        check_ply_counts(header, PlyText(text));
+        return read_ply_chunks<PlyText>(header, cut_rows(text, header.record_count), {text, {0, header.record_count}});
     }
-    const std::size_t start = binary_ply_start(bytes, text);
-    if (header.encoding == PlyEncoding::little_endian) {
-        return PlyReader(header, PlyBytes<std::endian::little>(bytes, start)).read();
-    }
-    return PlyReader(header, PlyBytes<std::endian::big>(bytes, start)).read();
+    const std::size_t start = binary_ply_start(head, header_text.offset());
+    return header.encoding == PlyEncoding::little_endian ? read_binary_ply<std::endian::little>(header, file, start)
+                                                         : read_binary_ply<std::endian::big>(header, file, start);
 }
 
 } // namespace clbuf::mesh::detail

@@ -24,9 +24,10 @@ PlyEncoding ply_encoding(Scanner& text) {
 
 PlyType ply_type(std::string_view word, const Scanner& text) {
     // In the order of PlyType.
-    constexpr std::string_view names[][2] = {
-        {"int8", "char"},   {"uint8", "uchar"}, {"int16", "short"},  {"uint16", "ushort"}, {"int32", "int"},
-        {"uint32", "uint"}, {"int64", "long"},  {"uint64", "ulong"}, {"float32", "float"}, {"float64", "double"}};
+    constexpr std::string_view names[][2] = {{"int8", "char"},     {"uint8", "uchar"},   {"int16", "short"},
+                                             {"uint16", "ushort"}, {"int32", "int"},     {"uint32", "uint"},
+                                             {"int64", "long"},    {"uint64", "ulong"},  {"float16", "half"},
+                                             {"float32", "float"}, {"float64", "double"}};
     for (std::size_t type = 0; type < std::size(names); ++type) {
         if (is_keyword(word, names[type][0]) || is_keyword(word, names[type][1])) {
             return static_cast<PlyType>(type);
@@ -58,8 +59,8 @@ PlyProperty ply_property(const PlyElement& element, Scanner& text) {
     }
     property.type = ply_type(word, text);
     property.role = ply_role(element, text.word(), property.length_type.has_value());
-    if (property.length_type >= PlyType::float32 ||
-        (property.length_type && property.role != PlyRole::none && property.type >= PlyType::float32)) {
+    if (property.length_type >= PlyType::float16 ||
+        (property.length_type && property.role != PlyRole::none && property.type >= PlyType::float16)) {
         text.fail("list lengths and vertex indices must have an integer type");
     }
     return property;
@@ -111,12 +112,15 @@ PlyHeader read_ply_header(Scanner& text) {
         text.fail("the header has no 'format' line");
     }
     header.encoding = *encoding;
-    for (const PlyElement& element : header.elements) {
+    for (PlyElement& element : header.elements) {
         check_ply_roles(element, text);
+        element.records = {header.record_count, header.record_count + (element.properties.empty() ? 0 : element.count)};
+        header.record_count = element.records.end;
         if (element.is_vertex() && std::exchange(header.vertex_count, element.count) != 0) {
             text.fail("the header has two vertex elements");
         }
     }
+    text.skip_line();
     return header;
 }
 

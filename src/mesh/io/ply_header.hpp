@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scanner.hpp"
+#include "chunks.hpp"
 
 #include <optional>
 #include <string_view>
@@ -10,14 +10,14 @@ namespace clbuf::mesh::detail {
 
 enum class PlyEncoding { ascii, little_endian, big_endian };
 
-enum class PlyType { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64 };
+enum class PlyType { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float16, float32, float64 };
 
 constexpr std::size_t size_of(PlyType type) {
-    constexpr std::array<std::size_t, 10> sizes{1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    constexpr std::array<std::size_t, 11> sizes{1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
     return sizes[static_cast<std::size_t>(type)];
 }
 
-/// What a property means to a mesh. The coordinates' values are their axes.
+/// What a property means to a mesh.
 enum class PlyRole { x, y, z, polygon, strips, none };
 
 struct PlyProperty {
@@ -31,6 +31,8 @@ struct PlyElement {
     std::string_view name;
     std::size_t count = 0;
     std::vector<PlyProperty> properties;
+    /// Counted through all the elements. Without properties, it has none.
+    Records records;
 
     bool is_vertex() const { return is_keyword(name, "vertex"); }
     bool is_face() const { return is_keyword(name, "face"); }
@@ -41,9 +43,10 @@ struct PlyHeader {
     PlyEncoding encoding = PlyEncoding::ascii;
     std::vector<PlyElement> elements;
     std::size_t vertex_count = 0;
+    std::size_t record_count = 0;
 };
 
-/// Reads and checks the header, and leaves `text` just after the word end_header.
+/// Reads and checks the header, and leaves `text` at the end of its last line.
 PlyHeader read_ply_header(Scanner& text);
 
 } // namespace clbuf::mesh::detail

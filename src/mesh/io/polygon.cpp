@@ -1,6 +1,7 @@
 #include "polygon.hpp"
 
 #include "../geometry/primitives.hpp"
+#include "face_list.hpp"
 #include "formats.hpp"
 
 #include <spdlog/fmt/fmt.h>
@@ -23,7 +24,9 @@ void Triangulator::mend_fan(std::span<const Point> vertices, std::span<Triangle>
     if (dents_.empty()) {
         return;
     }
-    if (corners_.size() > most_concave_corners) {
+    const bool is_large = corners_.size() > most_concave_corners;
+    centre_ = is_large ? star_centre() : std::nullopt;
+    if (is_large && !centre_) {
         throw FormatError(fmt::format("a concave polygon has {} corners, and the limit is {}: export it as triangles",
                                       corners_.size(), most_concave_corners));
     }
@@ -58,11 +61,30 @@ bool Triangulator::flatten(std::span<const Point> vertices, std::span<const Tria
     const std::size_t count = fan.size() + 2;
     corners_.resize(count);
     for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t vertex = i < 2 ? fan[0][i] : fan[i - 2][2];
+        const std::uint32_t vertex = fan_corner(fan, i);
         corners_[i] = {vertex, vertices[vertex][x], vertices[vertex][y], (i == 0 ? count : i) - 1,
                        i + 1 == count ? 0 : i + 1};
     }
     return true;
+}
+
+// The mean of the corners, if the outline runs around it once and never back. That of a convex polygon does so even
+// after rounding has dented it.
+std::optional<Triangulator::Corner> Triangulator::star_centre() const {
+    Corner centre;
+    for (const Corner& corner : corners_) {
+        centre.x += corner.x / static_cast<double>(corners_.size());
+        centre.y += corner.y / static_cast<double>(corners_.size());
+    }
+    std::size_t laps = 0;
+    for (const Corner& corner : corners_) {
+        const Corner& next = corners_[corner.next];
+        if (turn(centre, corner, next) < 0) {
+            return std::nullopt;
+        }
+        laps += corner.y < centre.y && next.y >= centre.y ? 1 : 0;
+    }
+    return laps == 1 ? std::optional(centre) : std::nullopt;
 }
 
 bool Triangulator::is_ear(std::size_t corner) const {
@@ -72,6 +94,10 @@ bool Triangulator::is_ear(std::size_t corner) const {
     if (const double bend = turn(a, b, c); bend <= 0) {
         // A repeated corner or a spike can go. One along a straight side stays, since a neighbour may end there.
         return bend == 0 && (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) <= 0;
+    }
+    if (centre_) {
+        // An ear that leaves the centre behind lies in the sectors of its two sides, where no other corner is.
+        return turn(a, c, *centre_) >= 0;
     }
     const auto [left, right] = std::minmax({a.x, b.x, c.x});
     auto dent = std::partition_point(dents_.begin(), dents_.end(),

@@ -1,7 +1,7 @@
 #include <clbuf/mesh/read.hpp>
 
-#include "../geometry/huge_pages.hpp"
 #include "formats.hpp"
+#include "host_memory.hpp"
 #include "scanner.hpp"
 
 #include <clbuf/error.hpp>
@@ -9,31 +9,36 @@
 #include <iconv.h>
 #include <spdlog/fmt/fmt.h>
 
-#include <cerrno>
-#include <fstream>
-#include <memory>
-#include <system_error>
+#include <new>
 
 namespace clbuf::mesh {
 
 namespace {
 
-using Parser = Mesh (*)(std::string_view);
+using detail::FileBytes;
+using Parser = Mesh (*)(FileBytes&);
+
+Mesh parse_stl(FileBytes& file) {
+    // Binary files start with "solid" too, but their count and first facets hold a zero byte.
+    std::string buffer;
+    const bool is_binary =
+        detail::has_binary_stl_size(file) || file.part(0, 512, buffer).find('\0') != std::string_view::npos;
+    return is_binary ? detail::parse_binary_stl(file) : detail::parse_text_stl(file);
+}
 
 Parser parser_for(const std::filesystem::path& name) {
-    constexpr std::pair<std::string_view, Parser> parsers[] = {{".obj", detail::parse_obj},
-                                                               {".ply", detail::parse_ply},
-                                                               {".stl", detail::parse_stl},
-                                                               {".off", detail::parse_off}};
+    constexpr std::pair<std::string_view, Parser> parsers[] = {
+        {".obj", detail::parse_obj}, {".ply", detail::parse_ply}, {".stl", parse_stl}, {".off", detail::parse_off}};
     for (const auto& [extension, parser] : parsers) {
         if (detail::is_keyword(name.extension().string(), extension)) {
             return parser;
         }
     }
-    throw ArgumentError(fmt::format("{}: the name must end in .obj, .ply, .stl or .off", name.string()));
+    throw detail::FormatError("the name must end in .obj, .ply, .stl or .off");
 }
 
 std::string from_utf16(std::string_view bytes) {
+    const detail::MemoryClaim claim(bytes.size() / 2 * 3);
     std::string text(bytes.size() / 2 * 3, '\0');
     char* in = const_cast<char*>(bytes.data());
     char* out = text.data();
@@ -53,48 +58,57 @@ std::string from_utf16(std::string_view bytes) {
 }
 
 /// Honours the byte-order mark that Windows editors write. A binary STL may start with anything.
-Mesh parse_with(Parser parse, std::string_view bytes) {
-    if (parse == detail::parse_stl && detail::has_binary_stl_size(bytes)) {
-        return parse(bytes);
+Mesh parse_with(Parser parse, FileBytes& file) {
+    std::string buffer;
+    const std::string_view start =
+        parse == parse_stl && detail::has_binary_stl_size(file) ? "" : file.part(0, 3, buffer);
+    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
+        buffer = from_utf16(file.whole());
+        FileBytes text(buffer);
+        return parse(text);
     }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return parse(from_utf16(bytes));
+    if (start == "\xef\xbb\xbf") {
+        FileBytes text(file.whole().substr(3));
+        return parse(text);
     }
-    return parse(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    return parse(file);
 }
 
-} // namespace
-
-Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& name) {
-    const Parser parser = parser_for(name);
+/// Parses the file that `open` returns, and puts its name in any error.
+template <class Open>
+Mesh parse_named(const std::filesystem::path& name, Open open) {
     try {
-        if (bytes.empty()) {
+        FileBytes file = open();
+        const Parser parser = parser_for(name);
+        if (file.size() == 0) {
             throw detail::FormatError("the file is empty");
         }
-        Mesh mesh = parse_with(parser, bytes);
+        Mesh mesh = parse_with(parser, file);
         if (mesh.vertices.empty()) {
             throw detail::FormatError("the file holds no vertices");
         }
         return mesh;
     } catch (const detail::FormatError& error) {
         throw ArgumentError(fmt::format("{}: {}", name.string(), error.what()));
+    } catch (const std::bad_alloc&) {
+        throw OutOfMemory(fmt::format("{}: the file is too large for the memory that is free", name.string()));
     }
 }
 
+} // namespace
+
+Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& name) {
+    return parse_named(name, [&] { return FileBytes(bytes); });
+}
+
 Mesh read_mesh(const std::filesystem::path& path) {
-    std::error_code error;
-    const std::size_t size = std::filesystem::file_size(path, error);
-    if (!error) {
-        parser_for(path); // Refuses a large file of another kind before reading it.
-        const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-        detail::prefer_huge_pages(bytes.get(), size);
-        errno = EIO;
-        if (std::ifstream(path, std::ios::binary).read(bytes.get(), static_cast<std::streamsize>(size))) {
-            return parse_mesh({bytes.get(), size}, path);
-        }
-        error.assign(errno, std::generic_category());
-    }
-    throw ArgumentError(fmt::format("{}: cannot read the file: {}", path.string(), error.message()));
+    return parse_named(path, [&] {
+        FileBytes file = FileBytes::open(path);
+        parser_for(path);
+        // A binary file is read in parts, but what is made of it is about as large, so it too is refused at once.
+        const detail::MemoryClaim claim(file.size());
+        return file;
+    });
 }
 
 } // namespace clbuf::mesh

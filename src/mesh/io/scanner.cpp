@@ -15,6 +15,14 @@ bool could_be_thousands(std::string_view number) {
     return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4;
 }
 
+/// Whether this is how old Windows runtimes print a number that is not finite, such as -1.#IND00.
+bool is_windows_non_finite(std::string_view number) {
+    number.remove_prefix(number.starts_with('-') ? 1 : 0);
+    constexpr std::string_view spellings[] = {"1.#inf", "1.#ind", "1.#qnan", "1.#snan"};
+    return std::any_of(std::begin(spellings), std::end(spellings),
+                       [&](std::string_view start) { return is_keyword(number.substr(0, start.size()), start); });
+}
+
 } // namespace
 
 std::string quote(std::string_view word) {
@@ -66,10 +74,13 @@ bool Scanner::skip_continuation() {
     return true;
 }
 
-// What from_chars leaves: a plus sign, a decimal comma, Fortran's exponent letter, or a fault.
+// What from_chars leaves: a plus sign, a decimal comma, Fortran's exponent letter, Windows' NaN, or a fault.
 double Scanner::unusual_real() {
     const std::string_view original = word();
     std::string number(original.substr(original.starts_with('+') ? 1 : 0));
+    if (is_windows_non_finite(number)) {
+        return std::nan("");
+    }
     const std::size_t comma = number.find(',');
     const bool is_ambiguous = comma != std::string::npos && !has_decimal_commas_ && could_be_thousands(number);
     if (comma != std::string::npos && comma + 1 < number.size()) {
@@ -83,9 +94,6 @@ double Scanner::unusual_real() {
     const auto [next, error] = std::from_chars(number.data(), number.data() + number.size(), value);
     if (error != std::errc{} || next != number.data() + number.size()) {
         fail_expecting("a number", original);
-    }
-    if (!std::isfinite(value)) {
-        fail(fmt::format("the coordinate {} is NaN or infinite", quote(original)));
     }
     if (is_ambiguous) {
         fail(fmt::format("{} may have a decimal comma or a thousands separator: save the file with decimal points",

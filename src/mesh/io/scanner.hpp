@@ -57,8 +57,16 @@ public:
     }
 
     /// Moves to the end of this line, and returns what it passed.
-    std::string_view skip_line() {
-        return pass_while([](const char* at) { return !is_line_end(*at); });
+    [[gnu::always_inline]] std::string_view skip_line() {
+        const char* first = at_;
+        // The library's search is the fastest, but takes one character, so a file without it must not be searched
+        // whole.
+        while (at_ != end_ && !is_line_end(*at_)) {
+            std::string_view rest = ahead(256);
+            rest = rest.substr(0, rest.find('\n'));
+            at_ += std::min(rest.size(), rest.find('\r'));
+        }
+        return {first, at_};
     }
 
     /// Up to this many characters from here on.
@@ -67,8 +75,15 @@ public:
     /// Passes characters that are known to be there.
     void skip(std::size_t characters) { at_ += characters; }
 
+    /// The same, and returns a scanner of just those, which still counts lines from the start of the file.
+    Scanner take(std::size_t characters) {
+        Scanner part = *this;
+        part.end_ = at_ += characters;
+        return part;
+    }
+
     /// Passes what is left of the current word.
-    std::string_view rest_of_word() {
+    [[gnu::always_inline]] std::string_view rest_of_word() {
         return pass_while([this](const char* at) { return !ends_word(at); });
     }
 
@@ -81,12 +96,12 @@ public:
         return {first, 1 + rest_of_word().size()};
     }
 
-    /// The next word of this line, as a finite number.
+    /// The next word of this line, as a number, which may be NaN or infinite.
     double real() {
         more_on_line();
         double value = 0;
         const auto [next, error] = std::from_chars(at_, end_, value);
-        if (error != std::errc{} || !ends_word(next) || !std::isfinite(value)) [[unlikely]] {
+        if (error != std::errc{} || !ends_word(next)) [[unlikely]] {
             return unusual_real();
         }
         at_ = next;
@@ -96,7 +111,7 @@ public:
     Point point() { return {real(), real(), real()}; }
 
     /// The next word of this line, as a whole number. It may also end at `separator`.
-    std::int64_t integer(char separator = ' ') {
+    [[gnu::always_inline]] std::int64_t integer(char separator = ' ') {
         if (more_on_line() && *at_ == '+') {
             ++at_;
         }

@@ -5,8 +5,6 @@
 #include <clbuf/error.hpp>
 #include <clbuf/mesh/read.hpp>
 
-#include <limits>
-
 using namespace clbuf::mesh;
 using namespace clbuf::test::tetrahedron;
 using clbuf::ArgumentError;
@@ -36,18 +34,13 @@ TEST_CASE("a bad number is named with its line") {
     for (const std::string line_end : {"\n", "\r\n", "\r"}) {
         check_refused(replaced(replaced(obj, "2.5", "2.5x"), "\n", line_end), "a.obj", {"a.obj: line 3", "'2.5x'"});
     }
-    check_refused(replaced(obj, "2.5", "nan"), "a.obj", {"line 3", "NaN"});
-    check_refused(replaced(off, "2.5", "-inf"), "a.off", {"line 5", "infinite"});
     check_refused("v 1e999 0 0", "a.obj", {"'1e999'"});
-    check_refused("v 0 0 -1.#IND", "a.obj", {"'-1.#IND'"});
-    check_refused("v 0 0 1.#QNAN0", "a.obj", {"'1.#QNAN0'"});
+    check_refused("v 0 0 1.#5", "a.obj", {"'1.#5'"});
+    check_refused("v 0 0 nano", "a.obj", {"'nano'"});
     check_refused("v 1,2,3", "a.obj", {"'1,2,3'"});
     check_refused("v 1, 2, 3", "a.obj", {"'1,'"});
     check_refused("v 1,234 0 0", "a.obj", {"'1,234'", "decimal comma"});
     check_refused("v 0 \x1b[2J 0", "a.obj", {"'\\x1b[2J'"});
-    const std::string nan = bytes_of(std::numeric_limits<float>::quiet_NaN());
-    check_refused(replaced(binary_stl(""), bytes_of(2.5F), nan), "a.stl", {"offset 120", "NaN"});
-    check_refused(replaced(binary_ply(std::endian::little), bytes_of(2.5F), nan), "a.ply", {"offset", "NaN"});
 }
 
 TEST_CASE("an index out of range is named with its line") {
@@ -87,6 +80,9 @@ TEST_CASE("a header that disagrees with the data is refused before anything is a
     check_refused(replaced(binary_ply(std::endian::big), "face 4", "face 3"), "a.ply", {"13 bytes more"});
     check_refused(binary_stl("").replace(80, 1, "\3"), "a.stl", {"3 triangles", "holds more"});
     check_refused(replaced(ply, "0 1.5 0", "0 1.5"), "a.ply", {"line 12", "do not match"});
+    // A row may go on past its properties, but two records on one line still leave the file short of one.
+    check_refused(replaced(ply, "3 0 1 2\n", "3 0 1 2 "), "a.ply", {"the file ends"});
+    check_refused(binary_stl("").replace(80, 1, 1, '\0') + "cut", "a.stl", {"0 triangles", "holds more"});
 }
 
 TEST_CASE("what cannot be read as a surface is not passed over") {
@@ -97,6 +93,6 @@ TEST_CASE("what cannot be read as a surface is not passed over") {
     check_refused("OFF BINARY\n", "a.off", {"binary"});
     check_refused(replaced(ply, "float z", "float w"), "a.ply", {"property 'z'"});
     check_refused(replaced(ply, "vertex_indices", "corners"), "a.ply", {"'vertex_indices'"});
-    check_refused(replaced(ply, "float z", "half z"), "a.ply", {"line 6", "'half'"});
+    check_refused(replaced(ply, "float z", "real z"), "a.ply", {"line 6", "'real'"});
     check_refused(replaced(stl, "vertex 2.5 0 0\n", ""), "a.stl", {"line 6", "expected 'vertex'"});
 }

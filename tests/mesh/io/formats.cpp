@@ -1,11 +1,14 @@
 #include "samples.hpp"
+#include "support/errors.hpp"
 #include "support/files.hpp"
 
+#include <clbuf/error.hpp>
 #include <clbuf/mesh/read.hpp>
 
 #include <doctest/doctest.h>
 
 #include <cctype>
+#include <cmath>
 #include <map>
 
 using namespace clbuf::mesh;
@@ -158,4 +161,54 @@ TEST_CASE("STL: broken normals, split keywords and several solids") {
     check_is_tetrahedron(replaced(stl, "normal 0 0 0", "normal -1.#IND nan 0"), "a.stl");
     check_is_tetrahedron(replaced(stl, "end", "end "), "a.stl");
     CHECK(parse_mesh(stl + stl, "a.stl").triangles.size() == 8);
+}
+
+TEST_CASE("STL: a far stray does not widen the cracks that are closed") {
+    std::string text = "solid\n";
+    for (int x = 0; x < 300; ++x) {
+        const std::string corner = "vertex " + (x == 0 ? "1e15" : std::to_string(x));
+        text += "facet\n" + corner + " 0 0\n" + corner + " 0 1\n" + corner + " 1 0\nendloop\n";
+    }
+    CHECK(parse_mesh(text + "endsolid\n", "a.stl").vertices.size() == 900);
+}
+
+TEST_CASE("STL: a count that was never filled in") {
+    const std::string bytes = binary_stl("solid").replace(80, 1, 1, '\0');
+    check_is_tetrahedron(bytes, "a.stl");
+    check_is_tetrahedron(bytes + "\r\n", "a.stl");
+}
+
+TEST_CASE("STL: a facet's last two bytes are a colour, or count attributes that follow") {
+    const auto with_attributes = [](std::initializer_list<std::uint16_t> counts, bool are_real) {
+        const std::string plain = binary_stl("");
+        std::string bytes = plain.substr(0, 84);
+        std::size_t facet = 0;
+        for (const std::uint16_t count : counts) {
+            bytes += plain.substr(84 + 50 * facet++, 48) + bytes_of(count) + std::string(are_real ? count : 0, 'a');
+        }
+        return bytes;
+    };
+    check_is_tetrahedron(with_attributes({4, 4, 4, 4}, true), "a.stl");
+    check_is_tetrahedron(with_attributes({0, 300, 1, 0}, true), "a.stl");
+    check_is_tetrahedron(with_attributes({0, 0, 0, 99}, true), "a.stl");
+    check_is_tetrahedron(with_attributes({4, 4, 4, 4}, false), "a.stl");
+    check_is_tetrahedron(with_attributes({0x801f, 0x801f, 0x7c00, 0}, false) + "\n", "a.stl");
+    clbuf::test::check_throws<clbuf::ArgumentError>(
+        [&] {
+            parse_mesh(with_attributes({4, 4, 4, 4}, true) + "\n", "a.stl");
+        },
+        {"a.stl", "attributes"});
+}
+
+TEST_CASE("PLY: rows may go on past their properties") {
+    check_is_tetrahedron(ply_header("ascii") + replaced(rows, "\n", " 0.5 9 1\n"), "a.ply");
+}
+
+TEST_CASE("PLY: 16-bit floats, as coordinates and as other properties") {
+    const std::string header = "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty float16 x\n"
+                               "property float16 stamp\nproperty half y\nproperty half z\nend_header\n";
+    const Mesh mesh = parse_mesh(
+        header + bytes_of(std::array<std::uint16_t, 8>{0xc100, 0x7e00, 1, 0x7bff, 0, 0, 0x7c00, 0}), "a.ply");
+    CHECK(mesh.vertices[0] == Point{-2.5, 0x1p-24, 65504});
+    CHECK(std::isnan(mesh.vertices[1][0]));
 }

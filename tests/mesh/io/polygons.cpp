@@ -79,9 +79,38 @@ TEST_CASE("a polygon that crosses itself or has no area still gives a sheet") {
     }
 }
 
-TEST_CASE("only concave polygons have a limit on their corners") {
-    const Outline largest = star(20'000, 0.9);
-    CHECK(area(read_polygon(largest)) == doctest::Approx(shoelace_area(largest)).epsilon(1e-9));
-    CHECK(area(read_polygon(star(30'000, 1))) == doctest::Approx(std::numbers::pi));
-    clbuf::test::check_throws<clbuf::ArgumentError>([] { read_polygon(star(20'001, 0.9)); }, {"20001", "20000"});
+TEST_CASE("only polygons that are not star-shaped have a limit on their corners") {
+    const auto bent = [](Outline outline) {
+        for (auto& [x, y] : outline) {
+            y += 5 * x * x;
+        }
+        return outline;
+    };
+    Outline rounded = star(30'000, 1);
+    for (auto& [x, y] : rounded) {
+        x = std::round(x * 1e6) / 1e6;
+        y = std::round(y * 1e6) / 1e6;
+    }
+    for (const Outline& outline :
+         {star(20'000, 0.9), bent(star(20'000, 1)), star(30'000, 1), star(30'000, 0.9), rounded}) {
+        // A triangle that is turned over, however thin, would add to the area.
+        CHECK(area(read_polygon(outline)) == doctest::Approx(shoelace_area(outline)).epsilon(1e-11));
+    }
+    clbuf::test::check_throws<clbuf::ArgumentError>([&] { read_polygon(bent(star(20'001, 1))); }, {"20001", "20000"});
+}
+
+TEST_CASE("a polygon that repeats another is cut into the same triangles, and keeps its own winding") {
+    for (const std::string corners :
+         {"v 0 0 0\nv 1 0 0\nv 1 1 0.3\nv 0 1 0\n", "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 0\n"}) {
+        const Mesh alone = parse_mesh(corners + "f 1 2 3 4\n", "a.obj");
+        for (const std::string repeat : {"5 6 7 8", "6 7 8 5", "8 5 6 7", "8 7 6 5", "7 6 5 8", "6 5 8 7"}) {
+            const Mesh mesh = parse_mesh(corners + corners + "f 1 2 3 4\nf " + repeat + "\n", "a.obj");
+            const bool is_reversed = repeat.find("7 6") != std::string::npos || repeat == "6 5 8 7";
+            std::vector<Triangle> alike = alone.triangles;
+            for (const auto [a, b, c] : alone.triangles) {
+                alike.push_back(is_reversed ? Triangle{a + 4, c + 4, b + 4} : Triangle{a + 4, b + 4, c + 4});
+            }
+            CHECK(mesh.triangles == alike);
+        }
+    }
 }

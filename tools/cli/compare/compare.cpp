@@ -38,9 +38,10 @@ void write_vertex_outputs(const CompareRequest& request, const Context& context,
     const ColourMap colours(deviation, request.is_signed);
     // Drawing is the step that may fail, so it comes before any file is replaced.
     const std::string picture = request.image ? heat_map_png(context, mesh, deviation, colours) : "";
-    if (request.out) {
-        write_whole(*request.out, extension_of(*request.out) == ".csv" ? vertices_csv(mesh, deviation)
-                                                                       : vertices_ply(mesh, deviation, colours));
+    if (request.out && extension_of(*request.out) == ".csv") {
+        write_vertices_csv(*request.out, mesh, deviation);
+    } else if (request.out) {
+        write_vertices_ply(*request.out, mesh, deviation, colours);
     }
     if (request.image) {
         write_whole(*request.image, picture);

@@ -2,14 +2,15 @@
 
 #include "colour_map.hpp"
 
-#include <string>
+#include <filesystem>
 
 namespace clbuf::cli {
 
-/// One row for each vertex, in the mesh's order.
-std::string vertices_csv(const mesh::Mesh& mesh, const mesh::Deviation& deviation);
+/// Writes one row for each vertex, in the mesh's order.
+void write_vertices_csv(const std::filesystem::path& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation);
 
-/// The mesh as a binary PLY, with each vertex's colour and distance.
-std::string vertices_ply(const mesh::Mesh& mesh, const mesh::Deviation& deviation, const ColourMap& colours);
+/// Writes the mesh as a binary PLY, with each vertex's colour and distance.
+void write_vertices_ply(const std::filesystem::path& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
+                        const ColourMap& colours);
 
 } // namespace clbuf::cli
