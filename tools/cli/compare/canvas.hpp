@@ -20,7 +20,7 @@ public:
     /// A dark line with round ends.
     void line(double x0, double y0, double x1, double y1);
 
-    /// Writes from `x`, centred on `y`. The font has the characters of numbers, and the letters of "signed distance".
+    /// Writes from `x`, centred on `y`. The font has only the characters that the legend needs.
     void text(double x, double y, std::string_view characters);
 
     std::string to_png() const;

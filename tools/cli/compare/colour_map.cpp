@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace clbuf::cli {
 
@@ -32,17 +33,34 @@ Colour diverging_colour(double position) {
     return from_oklch(std::lerp(0.94, 0.48, strength), 0.18 * strength, position < 0.5 ? 262 : 27);
 }
 
-double nearly_all(const mesh::Deviation& deviation) {
+/// The largest size that is no outlier, or 0 if there is none. Outliers are rare, and well beyond the rest.
+double largest_usual(std::span<float> sizes) {
+    if (sizes.empty()) {
+        return 0;
+    }
+    const auto percentile = sizes.begin() + std::ssize(sizes) * 98 / 100;
+    std::nth_element(sizes.begin(), percentile, sizes.end());
+    return std::accumulate(percentile, sizes.end(), *percentile, [fence = 1.5F * *percentile](float most, float size) {
+        return size <= fence ? std::max(most, size) : most;
+    });
+}
+
+/// How far from zero the colours should reach, or 0 if nothing overlaps.
+double colour_range(const mesh::Deviation& deviation, double mesh_size) {
     std::vector<float> sizes;
-    for (const float distance : deviation.distances) {
-        if (!std::isnan(distance)) {
-            sizes.push_back(std::abs(distance));
+    sizes.reserve(deviation.distances.size());
+    for (std::size_t i = 0; i < deviation.distances.size(); ++i) {
+        if (deviation.on_boundary[i] == 0 && std::isfinite(deviation.distances[i])) {
+            sizes.push_back(std::abs(deviation.distances[i]));
         }
     }
-    const auto percentile = sizes.begin() + std::ssize(sizes) * 99 / 100;
-    std::nth_element(sizes.begin(), percentile, sizes.end());
-    // Where almost everything agrees to rounding, the few vertices that differ are the whole story.
-    return *percentile > deviation.all.max / 100 ? *percentile : deviation.all.max;
+    const double rounding = 2e-6 * mesh_size;
+    if (const double range = largest_usual(sizes); range > rounding || sizes.empty()) {
+        return range;
+    }
+    // Where almost everything agrees to rounding, the little that differs is the whole story, unless it is a stray.
+    std::erase_if(sizes, [&](float size) { return size <= rounding || size > mesh_size; });
+    return sizes.empty() ? 10 * rounding : largest_usual(sizes);
 }
 
 } // namespace
@@ -52,8 +70,8 @@ std::uint8_t to_srgb(float linear) {
     return static_cast<std::uint8_t>(std::lround(255 * std::clamp(encoded, 0.0F, 1.0F)));
 }
 
-ColourMap::ColourMap(const mesh::Deviation& deviation, bool is_signed) : is_signed_(is_signed) {
-    if (const double range = nearly_all(deviation); range > 0) {
+ColourMap::ColourMap(const mesh::Deviation& deviation, bool is_signed, double size) : is_signed_(is_signed) {
+    if (const double range = colour_range(deviation, size) / (1 + overshoot); range > 0) {
         const double least_step = range / (is_signed ? 4 : 7);
         const double decade = std::pow(10.0, std::floor(std::log10(least_step)));
         step_ = decade * (least_step <= 2 * decade ? 2 : least_step <= 5 * decade ? 5 : 10);
@@ -66,11 +84,19 @@ ColourMap::ColourMap(const mesh::Deviation& deviation, bool is_signed) : is_sign
 }
 
 Colour ColourMap::operator()(double distance) const {
-    if (std::isnan(distance)) {
-        return {0.3F, 0.3F, 0.3F};
-    }
     const double position = std::clamp((distance - lowest()) / (highest() - lowest()), 0.0, 1.0);
     return table_[std::lround(position * static_cast<double>(table_.size() - 1))];
+}
+
+Colour ColourMap::neutral() const {
+    // In shadow the signed scale's white is grey, so that scale gets a drab.
+    static const Colour drab = from_oklch(0.68, 0.06, 100);
+    return is_signed_ ? drab : Colour{0.45F, 0.45F, 0.45F};
+}
+
+Colour ColourMap::of(const mesh::Deviation& deviation, std::size_t point) const {
+    const float distance = deviation.distances[point];
+    return deviation.on_boundary[point] != 0 || std::isnan(distance) ? neutral() : (*this)(distance);
 }
 
 } // namespace clbuf::cli

@@ -34,14 +34,17 @@ mesh::Comparison compare_files(const CompareRequest& request, const Context& con
 }
 
 void write_vertex_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,
-                          const mesh::Deviation& deviation) {
-    const ColourMap colours(deviation, request.is_signed);
+                          const mesh::Mesh& other, const mesh::Deviation& deviation) {
+    const mesh::Bounds core = mesh::bounds(mesh);
+    const auto measure = [&](const mesh::Mesh& points) {
+        return mesh::compare(context, points, other, {.is_signed = request.is_signed}).a_to_b.value();
+    };
     // Drawing is the step that may fail, so it comes before any file is replaced.
-    const std::string picture = request.image ? heat_map_png(context, mesh, deviation, colours) : "";
+    const std::string picture = request.image ? heat_map_png({mesh, core, deviation, request.is_signed, measure}) : "";
     if (request.out && extension_of(*request.out) == ".csv") {
         write_vertices_csv(*request.out, mesh, deviation);
     } else if (request.out) {
-        write_vertices_ply(*request.out, mesh, deviation, colours);
+        write_vertices_ply(*request.out, mesh, deviation, ColourMap(deviation, request.is_signed, core.diagonal()));
     }
     if (request.image) {
         write_whole(*request.image, picture);
@@ -80,7 +83,7 @@ void run_compare(const CompareRequest& request) {
     }
     if (request.out || request.image) {
         const auto& deviation = comparison.a_to_b ? comparison.a_to_b : comparison.b_to_a;
-        write_vertex_outputs(request, context, comparison.a_to_b ? a : b, deviation.value());
+        write_vertex_outputs(request, context, comparison.a_to_b ? a : b, comparison.a_to_b ? b : a, deviation.value());
     }
     std::cout << (request.as_json ? report_json(report) : report_text(report));
 }

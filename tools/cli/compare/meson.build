@@ -3,10 +3,13 @@ png = dependency('libpng', include_type: 'system')
 cli_frontend += files('options.cpp', 'report.cpp')
 cli_sources += files(
   'batch.cpp',
+  'camera.cpp',
   'canvas.cpp',
   'colour_map.cpp',
   'compare.cpp',
+  'depth_buffer.cpp',
   'heat_map.cpp',
+  'legend.cpp',
   'progress_bar.cpp',
   'vertex_files.cpp',
 )

@@ -99,7 +99,7 @@ void write_vertices_ply(const std::filesystem::path& path, const mesh::Mesh& mes
         constexpr std::size_t vertex_size = sizeof(mesh::Point) + 3 + 2 * sizeof(float);
         file.write_records(mesh.vertices.size(), vertex_size, [&](std::size_t vertex, char* to) {
             const float distance = deviation.distances[vertex];
-            const auto [red, green, blue] = colours(distance);
+            const auto [red, green, blue] = colours.of(deviation, vertex);
             return put_bytes(to, mesh.vertices[vertex], to_srgb(red), to_srgb(green), to_srgb(blue), distance,
                              distance);
         });

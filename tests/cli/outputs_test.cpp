@@ -1,0 +1,110 @@
+// What `compare --image` and `--out` show.
+
+#include "mesh_files.hpp"
+
+#include <clbuf/mesh/read.hpp>
+
+#include <png.h>
+
+#include <algorithm>
+#include <cstring>
+
+using namespace clbuf::test;
+
+namespace {
+
+using Rgb = std::array<std::uint8_t, 3>;
+
+// The unsigned scale runs from violet through teal to yellow, under any light.
+bool is_violet(Rgb c) {
+    return c[2] > c[0] + 15 && c[0] > c[1] + 10;
+}
+bool is_teal(Rgb c) {
+    return c[1] > c[0] + 40 && c[2] > c[0] + 40;
+}
+bool is_yellow(Rgb c) {
+    return c[0] > c[2] + 60 && c[1] > c[2] + 60;
+}
+bool is_grey(Rgb c) {
+    return c[0] == c[1] && c[1] == c[2] && c[0] > 60 && c[0] < 200;
+}
+
+struct Outputs : MeshFiles {
+    /// Compares two meshes, and keeps the picture and the PLY's colours.
+    void draw(const clbuf::mesh::Mesh& a, const clbuf::mesh::Mesh& b) {
+        const Outcome outcome = run_clbuf(
+            {"compare", save("a.obj", a), save("b.obj", b), "--image", path("i.png"), "--out", path("o.ply")});
+        CAPTURE(outcome.err);
+        REQUIRE(outcome.status == 0);
+        REQUIRE(png_image_begin_read_from_file(&image, path("i.png").c_str()) != 0);
+        image.format = PNG_FORMAT_RGB;
+        pixels.resize(std::size_t{image.width} * image.height);
+        REQUIRE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) != 0);
+
+        const std::string ply = read_file(path("o.ply"));
+        const std::size_t start = ply.find("end_header\n") + 11;
+        vertex_colours.resize(a.vertices.size());
+        for (std::size_t vertex = 0; vertex < a.vertices.size(); ++vertex) {
+            std::memcpy(&vertex_colours[vertex], &ply[start + 35 * vertex + 24], 3);
+        }
+    }
+
+    /// The share of such a colour in what the views show of the mesh.
+    double share(bool (*is_wanted)(Rgb)) const {
+        double wanted = 0;
+        double covered = 0;
+        for (std::size_t i = 0; i < pixels.size(); ++i) {
+            if (i % image.width < std::size_t{2} * image.height && pixels[i] != Rgb{255, 255, 255}) {
+                ++covered;
+                wanted += is_wanted(pixels[i]) ? 1 : 0;
+            }
+        }
+        CHECK(covered > 300'000);
+        return wanted / covered;
+    }
+
+    /// Whether the legend has a patch of grey below the bar.
+    bool names_grey() const { return is_grey(pixels[477 * image.width + 1074]); }
+
+    png_image image{.version = PNG_IMAGE_VERSION};
+    std::vector<Rgb> pixels;
+    std::vector<Rgb> vertex_colours;
+};
+
+/// A sheet at `z` that reaches beyond the unit square on every side.
+clbuf::mesh::Mesh wide_sheet(std::uint32_t cells, double z) {
+    clbuf::mesh::Mesh sheet = shapes::flat_sheet(cells, 0, z);
+    for (auto& vertex : sheet.vertices) {
+        vertex = {2 * vertex[0] - 0.5, 2 * vertex[1] - 0.5, z};
+    }
+    return sheet;
+}
+
+} // namespace
+
+TEST_CASE_FIXTURE(Outputs, "a large face shows the distances across it") {
+    // The face's corners lie on the other mesh, which has a pit under a fifth of it.
+    clbuf::mesh::Mesh pitted = wide_sheet(80, 0);
+    for (auto& [x, y, z] : pitted.vertices) {
+        z = -0.1 * std::max(0.0, 0.25 - std::hypot(x - 0.5, y - 0.5));
+    }
+    draw(shapes::flat_sheet(1, 0, 0), pitted);
+    CHECK(share(is_violet) == doctest::Approx(0.84).epsilon(0.02));
+    CHECK(share(is_teal) > 0.03);
+    CHECK(share(is_yellow) > 0.002);
+    CHECK_FALSE(names_grey());
+}
+
+TEST_CASE_FIXTURE(Outputs, "what lies outside the overlap is neutral, and has no say in the range") {
+    draw(wide_sheet(9, 0.01), shapes::flat_sheet(3, 0, 0));
+    CHECK(share(is_yellow) == doctest::Approx(0.25).epsilon(0.01));
+    CHECK(share(is_grey) == doctest::Approx(0.75).epsilon(0.01));
+    CHECK(names_grey());
+    CHECK(std::ranges::count_if(vertex_colours, is_yellow) == 16);
+    CHECK(std::ranges::count_if(vertex_colours, is_grey) == 84);
+}
+
+TEST_CASE_FIXTURE(Outputs, "rounding is not drawn as a difference") {
+    draw(shapes::hills(10), shapes::hills(10));
+    CHECK(share(is_violet) > 0.98);
+}

@@ -1,0 +1,60 @@
+#include "camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clbuf::cli {
+
+namespace {
+
+/// Looks along z with y up, unless the box is much thinner along another axis.
+std::array<mesh::Point, 3> view_axes(const mesh::Bounds& box) {
+    const auto extent = [&](std::size_t axis) { return box.max[axis] - box.min[axis]; };
+    const std::size_t thinner = extent(0) < extent(1) ? 0 : 1;
+    const std::size_t along = extent(thinner) < 0.5 * extent(2) ? thinner : 2;
+    const auto direction = [&](double right, double up, double towards) {
+        mesh::Point point{};
+        point[(along + 1) % 3] = right;
+        point[(along + 2) % 3] = up;
+        point[along] = towards;
+        return point;
+    };
+    // A slight turn and tilt show a box's depth.
+    const double turn = 0.35;
+    const double tilt = 0.2;
+    return {direction(std::cos(turn), 0, -std::sin(turn)),
+            direction(std::sin(tilt) * std::sin(turn), -std::cos(tilt), std::sin(tilt) * std::cos(turn)),
+            direction(-std::cos(tilt) * std::sin(turn), -std::sin(tilt), -std::cos(tilt) * std::cos(turn))};
+}
+
+} // namespace
+
+Camera::Camera(std::span<const mesh::Point> vertices, std::span<const float> distances, const mesh::Bounds& core)
+    : axes_(view_axes(core)), centre_(core.centre()) {
+    // A stray is farther from the box than it is wide, so this margin lets none in.
+    const double reach = 0.6 * core.diagonal();
+    mesh::Bounds frame{{reach, reach, 0}, {-reach, -reach, 0}};
+    for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
+        const auto [x, y, z] = to_view(vertices[vertex]);
+        if (!std::isnan(distances[vertex]) && x * x + y * y + z * z <= reach * reach) {
+            frame = {{std::min(frame.min[0], x), std::min(frame.min[1], y), 0},
+                     {std::max(frame.max[0], x), std::max(frame.max[1], y), 0}};
+        }
+    }
+    const double size = std::max(frame.max[0] - frame.min[0], frame.max[1] - frame.min[1]);
+    scale_ = size > 0 ? 0.92 * view_size / size : 1;
+    const mesh::Point middle = frame.centre();
+    shift_ = {view_size / 2.0 - scale_ * middle[0], view_size / 2.0 - scale_ * middle[1], 0};
+}
+
+mesh::Point Camera::from_view(const mesh::Point& seen) const {
+    mesh::Point point = centre_;
+    for (std::size_t i = 0; i < 3; ++i) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            point[axis] += axes_[i][axis] * (seen[i] - shift_[i]) / scale_;
+        }
+    }
+    return point;
+}
+
+} // namespace clbuf::cli
