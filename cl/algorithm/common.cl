@@ -1,12 +1,16 @@
-// What every primitive shares. The host defines GROUP, the work-group's size, from its tuning table. A CPU gets groups
-// of one work-item, which walks through its chunk of the input alone.
+// What every primitive shares. The input is split into chunks, one for each work-group. The host defines GROUP, the
+// size of a group, and BATCH, the number of reads that a work-item starts together. A CPU gets groups of one work-item,
+// which walks through its chunk alone. A GPU's group takes a tile at a time, with RUN values for each work-item.
+//
+// An array and the `_offset` after it are a view that may start anywhere in its buffer: see with_offset().
 #pragma once
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+// The word `kernel` stays out of this macro: where clbuf can read it, it learns the sizes of structs in the same build.
+#define FIXED_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 #define JOIN_EXPANDED(a, b) a##b
@@ -17,7 +21,7 @@ typedef struct {
     ulong begin, end;
 } Span;
 
-/// This group's part of `count` items that are dealt out in chunks.
+/// This group's part of `count` items that are split into chunks.
 INLINE Span own_chunk(ulong count, ulong chunk_size) {
     const ulong begin = get_group_id(0) * chunk_size;
     const Span chunk = {begin, min(begin + chunk_size, count)};
@@ -36,17 +40,11 @@ INLINE void sync_group(void) {
 #endif
 }
 
+// Whether the compiler is NVIDIA's, which accepts inline PTX assembly.
 #if defined(__NV_CL_C_VERSION)
 #define HAS_PTX 1
 #else
 #define HAS_PTX 0
-#endif
-
-// Marks a loop over the input. Unrolling it lets a GPU overlap the reads; a CPU does that by itself.
-#if GROUP > 1
-#define STREAMING _Pragma("unroll 4")
-#else
-#define STREAMING
 #endif
 
 #define CACHE_LINE 64
@@ -54,15 +52,18 @@ INLINE void sync_group(void) {
 // Hints for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define PREFETCH(address) __builtin_prefetch(address)
-#define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
+// Marks a loop that runs faster unrolled than vectorised.
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll_count(8)")
 // Marks a loop of few turns, for which longer code would only take longer to compile.
 #define SHORT_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
-#define STORE_PAST_CACHE(value, address) __builtin_nontemporal_store(value, address)
+// Marks a loop to vectorise but not to unroll as well.
+#define VECTOR_LOOP _Pragma("clang loop interleave(disable) unroll(disable)")
+// Marks a loop over the input. Unrolling it lets a GPU overlap the reads, which a CPU does by itself.
+#define STREAMING
 #else
 #define PREFETCH(address) (void)(address)
-#define PREFETCH_TO_WRITE(address) (void)(address)
 #define SCALAR_LOOP
 #define SHORT_LOOP
-#define STORE_PAST_CACHE(value, address) (*(address) = (value))
+#define VECTOR_LOOP
+#define STREAMING _Pragma("unroll 4")
 #endif

@@ -5,18 +5,9 @@
 
 #include "common.cl"
 
-/// The sum of every work-item's `value`. All of them must call this.
-INLINE ulong total_of_group(ulong value, local ulong* sums) {
-    sums[item_id()] = value;
-    sync_group();
-    for (uint distance = GROUP / 2; distance > 0; distance /= 2) {
-        if (item_id() < distance) {
-            sums[item_id()] += sums[item_id() + distance];
-        }
-        sync_group();
-    }
-    return sums[0];
-}
+#define REDUCED ulong
+#define COMBINE_REDUCED(a, b) ((a) + (b))
+#include "group_reduce.cl"
 
 #if GROUP == 1
 
@@ -78,28 +69,30 @@ INLINE void copy_chunk(global const WORD* input, global const FLAG* flags, Span 
 
 #endif
 
-KERNEL count_kept(global const FLAG* flags, ulong flags_offset, ulong count, ulong chunk_size, global ulong* counts) {
+kernel FIXED_GROUP void count_kept(global const FLAG* flags, ulong flags_offset, ulong count, ulong chunk_size,
+                                   global ulong* counts) {
     local ulong sums[GROUP];
     const Span chunk = own_chunk(count, chunk_size);
     ulong kept = 0;
     STREAMING for (ulong at = chunk.begin + item_id(); at < chunk.end; at += GROUP) {
         kept += is_kept(flags + flags_offset, at);
     }
-    kept = total_of_group(kept, sums);
+    kept = reduce_over_group(kept, sums);
     if (item_id() == 0) {
         counts[get_group_id(0)] = kept;
     }
 }
 
-KERNEL copy_kept(global const WORD* input, ulong input_offset, global const FLAG* flags, ulong flags_offset,
-                 ulong count, ulong chunk_size, global const ulong* counts, global WORD* output, ulong output_offset) {
+kernel FIXED_GROUP void copy_kept(global const WORD* input, ulong input_offset, global const FLAG* flags,
+                                  ulong flags_offset, ulong count, ulong chunk_size, global const ulong* counts,
+                                  global WORD* output, ulong output_offset) {
     local ulong sums[GROUP];
     local CompactMemory memory;
     ulong kept_before = 0;
     SHORT_LOOP for (uint chunk = item_id(); chunk < get_group_id(0); chunk += GROUP) {
         kept_before += counts[chunk];
     }
-    kept_before = total_of_group(kept_before, sums);
+    kept_before = reduce_over_group(kept_before, sums);
     copy_chunk(input + input_offset, flags + flags_offset, own_chunk(count, chunk_size),
                output + output_offset + kept_before * WORDS, counts[get_group_id(0)], &memory);
 }

@@ -1,8 +1,8 @@
 // A work-group merges rows of values into one Total for each column, always in the same order.
 //
-// The group has LANES running totals, and reads as many whole rows at a time as there are lanes for. So reads are
-// contiguous whatever the width, and each lane sees one column only. A GPU's work-item keeps one lane; a CPU's keeps
-// them all, in a loop that the compiler vectorises.
+// The group has LANES running totals, called lanes, and reads as many whole rows at a time as there are lanes for. So
+// reads are contiguous whatever the width, and each lane sees only one column. A GPU's work-item keeps one lane. A
+// CPU's keeps them all, in a loop that the compiler vectorises.
 #pragma once
 
 #include "operators.cl"
@@ -29,15 +29,13 @@ INLINE LaneLayout lay_out_lanes(ulong width) {
 
 /// What a fold reads: values, or the Totals that an earlier one made.
 typedef struct {
-    global const void* items;
+    global const T* values;
+    global const Total* totals;
     bool are_totals;
 } FoldInput;
 
 INLINE Total read_total(FoldInput input, ulong index) {
-    if (input.are_totals) {
-        return ((global const Total*)input.items)[index];
-    }
-    return total_of(((global const T*)input.items)[index], index);
+    return input.are_totals ? input.totals[index] : total_of(input.values[index], index);
 }
 
 // A work-item's running totals. A compiler vectorises the loop over them only if each field has an array of its own.
@@ -73,10 +71,10 @@ INLINE void set_running_total(RunningTotals* running, uint lane, Total total) {
 
 #endif
 
-/// Asks for the values that a CPU will reach a few batches after `at`.
-INLINE void prefetch_values(FoldInput input, ulong at) {
-    global const uchar* ahead = (global const uchar*)((global const T*)input.items + at) + READ_AHEAD;
-    for (uint byte = 0; READ_AHEAD > 0 && !input.are_totals && byte < BATCH * LANES * sizeof(T); byte += CACHE_LINE) {
+/// Asks for the values that a CPU will reach a few batches later.
+INLINE void prefetch_values(global const T* values) {
+    global const uchar* ahead = (global const uchar*)values + READ_AHEAD;
+    for (uint byte = 0; READ_AHEAD > 0 && byte < BATCH * LANES * sizeof(T); byte += CACHE_LINE) {
         PREFETCH(ahead + byte);
     }
 }
@@ -86,7 +84,7 @@ INLINE void merge_lanes(LaneLayout layout, local Total* lanes) {
     for (uint distance = layout.columns << (31 - clz((uint)LANES)); distance >= layout.columns; distance /= 2) {
         if (distance < layout.used) {
             const uint pairs = min(distance, layout.used - distance);
-            for (uint lane = item_id(); lane < pairs; lane += GROUP) {
+            SHORT_LOOP for (uint lane = item_id(); lane < pairs; lane += GROUP) {
                 lanes[lane] = merge_totals(lanes[lane], lanes[lane + distance]);
             }
         }
@@ -98,16 +96,18 @@ INLINE void merge_lanes(LaneLayout layout, local Total* lanes) {
 INLINE void fold_rows(FoldInput input, Span span, LaneLayout layout, local Total* lanes) {
     RunningTotals running;
     const uint own = item_id() < layout.used ? min(layout.used, (uint)LANES_PER_ITEM) : 0;
-    for (uint k = 0; k < LANES_PER_ITEM; ++k) {
+    VECTOR_LOOP for (uint k = 0; k < LANES_PER_ITEM; ++k) {
         set_running_total(&running, k, empty_total());
     }
     ulong at = span.begin + layout.first_column + item_id();
-    for (; at + (BATCH - 1) * layout.step + own <= span.end; at += BATCH * layout.step) {
-        prefetch_values(input, at);
-        for (uint k = 0; k < own; ++k) {
+    // Totals are few, so the plain loop further down reads all of them.
+    for (; !input.are_totals && at + (BATCH - 1) * layout.step + own <= span.end; at += BATCH * layout.step) {
+        prefetch_values(input.values + at);
+        VECTOR_LOOP for (uint k = 0; k < own; ++k) {
             Total batch[BATCH];
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
-                batch[i] = read_total(input, at + i * layout.step + k);
+                const ulong index = at + i * layout.step + k;
+                batch[i] = total_of(input.values[index], index);
             }
             Total total = running_total(&running, k);
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
@@ -116,21 +116,15 @@ INLINE void fold_rows(FoldInput input, Span span, LaneLayout layout, local Total
             set_running_total(&running, k, total);
         }
     }
-    for (; at < span.end; at += layout.step) {
+    STREAMING for (; at < span.end; at += layout.step) {
         const uint left = min((ulong)own, span.end - at);
-        for (uint k = 0; k < left; ++k) {
+        SHORT_LOOP for (uint k = 0; k < left; ++k) {
             set_running_total(&running, k, merge_totals(running_total(&running, k), read_total(input, at + k)));
         }
     }
-    for (uint k = 0; k < LANES_PER_ITEM; ++k) {
+    VECTOR_LOOP for (uint k = 0; k < LANES_PER_ITEM; ++k) {
         lanes[item_id() + k] = running_total(&running, k);
     }
     sync_group();
     merge_lanes(layout, lanes);
-}
-
-/// The Total of the first `count` Totals.
-INLINE Total fold_totals(global const void* totals, ulong count, local Total* lanes) {
-    fold_rows((FoldInput){totals, true}, (Span){0, count}, lay_out_lanes(1), lanes);
-    return lanes[0];
 }

@@ -1,22 +1,24 @@
 // Counts values of type T in equal bins. Signed integers come as unsigned ones: only differences matter.
 #include "common.cl"
 
+/// The range that is counted, and how many bins there are for each unit of it. The host has the same struct.
 typedef struct {
-    T lowest, highest;
-    T scale; ///< For floats: bins per unit.
-    /// For integers: bins per unit, with 128 bits of fraction, which makes every bin exact.
-    ulong whole, fraction_high, fraction_low;
-    uint bins;
+#if FLOATING
+    T lowest, highest, scale;
+#else
+    ulong lowest, highest;
+    ulong whole, fraction_high, fraction_low; ///< The scale has 128 bits of fraction, which makes every bin exact.
+#endif
 } Binning;
 
-/// A value's bin, or `bins` for one that is out of range.
-INLINE uint bin_of(T value, Binning binning) {
+/// A value's bin, or `bin_count` for one that is out of range.
+INLINE uint bin_of(T value, Binning binning, uint bin_count) {
 #if FLOATING
     const bool inside = (value >= binning.lowest) & (value <= binning.highest);
     const T position = inside ? (value - binning.lowest) * binning.scale : 0;
-    const uint bin = min((uint)position, binning.bins - 1);
+    const uint bin = min((uint)position, bin_count - 1);
 #else
-    const ulong distance = (T)(value - binning.lowest);
+    const ulong distance = (T)(value - (T)binning.lowest);
     const bool inside = (T)distance <= (T)(binning.highest - binning.lowest);
     uint bin = (uint)distance * (uint)binning.whole;
     if (sizeof(T) <= 4) {
@@ -27,21 +29,21 @@ INLINE uint bin_of(T value, Binning binning) {
         bin += mul_hi(distance, binning.fraction_high) + (middle + mul_hi(distance, binning.fraction_low) < middle);
     }
 #endif
-    return inside ? bin : binning.bins;
+    return inside ? bin : bin_count;
 }
 
 /// Counts a chunk in `tally` if there is one, else straight into `counts`.
-INLINE void count_chunk(global const T* values, Span chunk, Binning binning, bool has_tally, local uint* tally,
-                        global uint* counts) {
+INLINE void count_chunk(global const T* values, Span chunk, Binning binning, uint bin_count, bool has_tally,
+                        local uint* tally, global uint* counts) {
     for (ulong at = chunk.begin + item_id(); at < chunk.end; at += BATCH * GROUP) {
         uint bins[BATCH];
         if (at + (BATCH - 1) * GROUP < chunk.end) {
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
-                bins[i] = bin_of(values[at + i * GROUP], binning);
+                bins[i] = bin_of(values[at + i * GROUP], binning, bin_count);
             }
         } else {
             UNROLLED for (uint i = 0; i < BATCH; ++i) {
-                bins[i] = at + i * GROUP < chunk.end ? bin_of(values[at + i * GROUP], binning) : binning.bins;
+                bins[i] = at + i * GROUP < chunk.end ? bin_of(values[at + i * GROUP], binning, bin_count) : bin_count;
             }
         }
         UNROLLED for (uint i = 0; i < BATCH; ++i) {
@@ -49,18 +51,18 @@ INLINE void count_chunk(global const T* values, Span chunk, Binning binning, boo
                 ++tally[bins[i]];
             } else if (has_tally) {
                 atomic_inc(tally + bins[i]);
-            } else if (bins[i] < binning.bins) {
+            } else if (bins[i] < bin_count) {
                 atomic_inc(counts + bins[i]);
             }
         }
     }
 }
 
-/// With `has_tally`, `tally` has room for bins + 1 counts. `counts` starts at zero, unless a lone group has a tally.
-KERNEL histogram(global const T* values, ulong values_offset, ulong count, ulong chunk_size, T lowest, T highest,
-                 T scale, ulong whole, ulong fraction_high, ulong fraction_low, global uint* counts,
-                 ulong counts_offset, uint bins, uint has_tally, local uint* tally) {
-    const Binning binning = {lowest, highest, scale, whole, fraction_high, fraction_low, bins};
+/// With `has_tally`, each group first counts in local memory, where `tally` has room for bins + 1 counts.
+/// `counts` must start at zero, unless there is only one group and it has a tally.
+kernel FIXED_GROUP void histogram(global const T* values, ulong values_offset, ulong count, ulong chunk_size,
+                                  Binning binning, global uint* counts, ulong counts_offset, uint bins, uint has_tally,
+                                  local uint* tally) {
     const Span chunk = own_chunk(count, chunk_size);
     values += values_offset;
     counts += counts_offset;
@@ -70,9 +72,9 @@ KERNEL histogram(global const T* values, ulong values_offset, ulong count, ulong
     }
     sync_group();
     if (has_tally) {
-        count_chunk(values, chunk, binning, true, tally, counts);
+        count_chunk(values, chunk, binning, bins, true, tally, counts);
     } else {
-        count_chunk(values, chunk, binning, false, tally, counts);
+        count_chunk(values, chunk, binning, bins, false, tally, counts);
     }
     sync_group();
     for (uint bin = item_id(); bin < tallied; bin += GROUP) {

@@ -78,7 +78,7 @@ INLINE void store_total(global T* result, ulong component, ulong width, Total to
 
 #elif defined(BEATS) // The first value that no other beats, with its index.
 
-/// Laid out as clbuf::Extremum.
+/// The host knows this struct as IndexedValue.
 typedef struct {
     T value;
     ulong index;

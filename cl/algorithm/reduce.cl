@@ -1,37 +1,28 @@
-// Reduction of each component: a Total for each chunk, then a Total of those.
-#pragma once
-
+// Reduces each column of rows of values. One launch makes a Total for each chunk, and a second combines those.
+// An input of one chunk needs only one launch. A single kernel does all three jobs, since it is quicker to compile.
 #include "fold.cl"
 
-/// Writes `width` Totals for each chunk.
-KERNEL reduce_chunks(global const T* values, ulong values_offset, ulong value_count, ulong width, ulong chunk_size,
-                     global ulong* totals) {
+/// What one launch does. The host has the same struct.
+typedef struct {
+    ulong count; ///< How many values, or Totals, there are to read.
+    ulong width; ///< How many of them make a row.
+    ulong chunk_size;
+    uint reads_totals;  ///< Whether to read `totals` instead of `values`.
+    uint writes_totals; ///< Whether to write a row of `totals` for each chunk instead of the `result`.
+} ReduceStep;
+
+kernel FIXED_GROUP void reduce_chunks(ReduceStep job, global const T* values, ulong values_offset, global Total* totals,
+                                      global T* result, ulong result_offset) {
     local Total lanes[LANES];
-    const LaneLayout layout = lay_out_lanes(width);
-    fold_rows((FoldInput){values + values_offset, false}, own_chunk(value_count, chunk_size), layout, lanes);
-    for (uint column = item_id(); column < layout.columns; column += GROUP) {
-        ((global Total*)totals)[get_group_id(0) * width + layout.first_column + column] = lanes[column];
+    const LaneLayout layout = lay_out_lanes(job.width);
+    const FoldInput input = {values + values_offset, totals, job.reads_totals};
+    fold_rows(input, own_chunk(job.count, job.chunk_size), layout, lanes);
+    SHORT_LOOP for (uint lane = item_id(); lane < layout.columns; lane += GROUP) {
+        const ulong column = layout.first_column + lane;
+        if (job.writes_totals) {
+            totals[get_group_id(0) * job.width + column] = lanes[lane];
+        } else {
+            store_total(result + result_offset, column, job.width, lanes[lane]);
+        }
     }
-}
-
-INLINE void fold_to_result(FoldInput input, ulong count, ulong width, global T* result, local Total* lanes) {
-    const LaneLayout layout = lay_out_lanes(width);
-    fold_rows(input, (Span){0, count}, layout, lanes);
-    for (uint column = item_id(); column < layout.columns; column += GROUP) {
-        store_total(result, layout.first_column + column, width, lanes[column]);
-    }
-}
-
-/// Finishes what reduce_chunks began.
-KERNEL reduce_totals(global const ulong* totals, ulong total_count, ulong width, global T* result,
-                     ulong result_offset) {
-    local Total lanes[LANES];
-    fold_to_result((FoldInput){totals, true}, total_count, width, result + result_offset, lanes);
-}
-
-/// The whole job, for an input of one chunk.
-KERNEL reduce_values(global const T* values, ulong values_offset, ulong value_count, ulong width, global T* result,
-                     ulong result_offset) {
-    local Total lanes[LANES];
-    fold_to_result((FoldInput){values + values_offset, false}, value_count, width, result + result_offset, lanes);
 }

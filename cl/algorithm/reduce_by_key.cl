@@ -6,6 +6,10 @@
 #include "operators.cl"
 #include "runs.cl"
 
+#define REDUCED Total
+#define COMBINE_REDUCED merge_totals
+#include "group_reduce.cl"
+
 #define TILE (GROUP * RUN)
 
 /// What the first kernel finds in a chunk. The host has the same struct.
@@ -62,24 +66,41 @@ INLINE Total combine_share(global const T* values, ulong width, Span span) {
     const ulong block_size = GROUP * 1024;
     Total total = empty_total();
     for (ulong block = span.begin; block < span.end; block += block_size) {
-        Total part = empty_total();
-        STREAMING for (ulong at = block + item_id(); at < min(block + block_size, span.end); at += GROUP) {
-            part = merge_totals(part, total_of(values[at * width], at));
+        const ulong end = min(block + block_size, span.end);
+        // Separate totals let the additions overlap.
+        Total parts[BATCH];
+        UNROLLED for (uint i = 0; i < BATCH; ++i) {
+            parts[i] = empty_total();
         }
-        total = merge_totals(total, part);
+        ulong at = block + item_id();
+        SHORT_LOOP for (; at + (BATCH - 1) * GROUP < end; at += BATCH * GROUP) {
+            UNROLLED for (uint i = 0; i < BATCH; ++i) {
+                parts[i] = merge_totals(parts[i], total_of(values[(at + i * GROUP) * width], at));
+            }
+        }
+        SHORT_LOOP for (; at < end; at += GROUP) {
+            parts[0] = merge_totals(parts[0], total_of(values[at * width], at));
+        }
+        UNROLLED for (uint i = 1; i < BATCH; ++i) {
+            parts[0] = merge_totals(parts[0], parts[i]);
+        }
+        total = merge_totals(total, parts[0]);
     }
     return total;
 }
 
-KERNEL find_runs(global const KEY* keys, ulong keys_offset, global const T* values, ulong values_offset, ulong count,
-                 ulong chunk_size, global ChunkRuns* chunks, global Total* tails) {
-    local Stretch joined[GROUP];
+kernel FIXED_GROUP void find_runs(global const KEY* keys, ulong keys_offset, global const T* values,
+                                  ulong values_offset, ulong count, ulong chunk_size, global ChunkRuns* chunks,
+                                  global Total* tails) {
+    local Total shares[GROUP];
     local uint tail;
+    local uint all_starts;
     const ulong component = get_group_id(1);
     const ulong width = get_num_groups(1);
     const Span chunk = own_chunk(count, chunk_size);
     if (item_id() == 0) {
         tail = chunk.begin;
+        all_starts = 0;
     }
     sync_group();
     uint starts = 0;
@@ -89,17 +110,15 @@ KERNEL find_runs(global const KEY* keys, ulong keys_offset, global const T* valu
         starts += is_start;
         last_start = max(last_start, (uint)at & -is_start);
     }
+    atomic_add(&all_starts, starts);
     atomic_max(&tail, last_start);
     sync_group();
     const Total share = combine_share(values + values_offset + component, width, (Span){tail, chunk.end});
-    // The counts and the shares are added up in turn, since a count would cut a join of the shares short.
-    join_over_group((Stretch){0, share}, joined);
-    const Total tail_total = joined[GROUP - 1].open;
-    join_over_group((Stretch){starts, empty_total()}, joined);
+    const Total tail_total = reduce_over_group(share, shares);
     if (item_id() == 0) {
         tails[get_group_id(0) * width + component] = tail_total;
         if (component == 0) {
-            chunks[get_group_id(0)] = (ChunkRuns){joined[GROUP - 1].starts, tail};
+            chunks[get_group_id(0)] = (ChunkRuns){all_starts, tail};
         }
     }
 }
@@ -137,9 +156,10 @@ INLINE Stretch join_earlier_chunks(global const ChunkRuns* chunks, global const 
     return joined[GROUP - 1];
 }
 
-KERNEL write_runs(global const KEY* keys, ulong keys_offset, global const T* values, ulong values_offset,
-                  ulong chunk_size, global const ChunkRuns* chunks, global const Total* tails, global KEY* unique_keys,
-                  ulong unique_keys_offset, global T* results, ulong results_offset) {
+kernel FIXED_GROUP void write_runs(global const KEY* keys, ulong keys_offset, global const T* values,
+                                   ulong values_offset, ulong chunk_size, global const ChunkRuns* chunks,
+                                   global const Total* tails, global KEY* unique_keys, ulong unique_keys_offset,
+                                   global T* results, ulong results_offset) {
     local Stretch joined[GROUP];
     const ulong component = get_group_id(1);
     const ulong width = get_num_groups(1);

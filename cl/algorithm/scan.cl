@@ -1,6 +1,7 @@
-// Prefix sums. reduce_chunks adds up the chunks first, so no work-group waits for another, and floats are always added
-// in the same order. Rounding errors build up only within a tile: what is carried between tiles is a Total.
-#include "reduce.cl"
+// Prefix sums in which no work-group waits for another: reduce.cl has added up the chunks before. Floats are always
+// added in the same order, and their rounding errors build up only within a tile, since a Total is carried between
+// them.
+#include "operators.cl"
 
 #define TILE (GROUP * RUN)
 
@@ -9,20 +10,26 @@
 #else
 #include "scan_tiled.cl"
 #endif
-#if LOOK_BACK
-#include "scan_look_back.cl"
-#endif
 
-/// Each group scans a span that is `chunks_per_span` of the chunks in `totals`.
-KERNEL scan_spans(global const T* input, ulong input_offset, global T* output, ulong output_offset, ulong count,
-                  ulong span_size, global const ulong* totals, ulong chunks_per_span, uint inclusive, uint past_cache) {
-    local Total lanes[LANES];
+#define REDUCED Total
+#define COMBINE_REDUCED merge_totals
+#include "group_reduce.cl"
+
+/// Each group scans one span of the input, which covers `chunks_per_span` of the chunks in `totals`.
+kernel FIXED_GROUP void scan(global const T* input, ulong input_offset, global T* output, ulong output_offset,
+                             ulong count, ulong span_size, global const Total* totals, ulong chunks_per_span,
+                             uint inclusive) {
+    local Total shares[GROUP];
     local TileMemory memory;
-    Total carried = fold_totals(totals, get_group_id(0) * chunks_per_span, lanes);
+    Total carried = empty_total();
+    SHORT_LOOP for (ulong chunk = item_id(); chunk < get_group_id(0) * chunks_per_span; chunk += GROUP) {
+        carried = merge_totals(carried, totals[chunk]);
+    }
+    carried = reduce_over_group(carried, shares);
     const Span span = own_chunk(count, span_size);
     for (ulong at = span.begin; at < span.end; at += TILE) {
         const T sum = scan_tile(input + input_offset + at, output + output_offset + at, min(span.end - at, (ulong)TILE),
-                                value_of_total(carried), inclusive, past_cache, &memory);
+                                value_of_total(carried), inclusive, &memory);
         carried = merge_totals(carried, total_of(sum, at));
     }
 }

@@ -4,9 +4,9 @@
 // Tiles come in blocks of GROUP. Each tile posts its sum, and a block's last tile posts the block's. A tile adds up the
 // earlier tiles of its block and the earlier blocks: always the same terms in the same order, unlike a look-back that
 // stops at the first finished tile, so floats give the same bits every time.
-#pragma once
+#include "operators.cl"
 
-#include "fold.cl"
+#define TILE (GROUP * RUN)
 #include "scan_tiled.cl"
 
 #if !HAS_PTX
@@ -52,13 +52,15 @@ INLINE T await_sum(volatile global ulong* posts, ulong index) {
 }
 
 /// `board` starts at zero. It has a word that counts the tiles taken, then a post for each tile and for each block.
-KERNEL scan_looking_back(global const T* input, ulong input_offset, global T* output, ulong output_offset, ulong count,
-                         global ulong* board, uint inclusive) {
+/// A lone tile needs no board.
+kernel FIXED_GROUP void scan(global const T* input, ulong input_offset, global T* output, ulong output_offset,
+                             ulong count, global ulong* board, uint inclusive) {
     local TileMemory memory;
     local GroupSumMemory other_sums;
     local uint ticket;
+    const bool is_alone = get_num_groups(0) == 1;
     if (item_id() == 0) {
-        ticket = atomic_inc((global uint*)board);
+        ticket = is_alone ? 0 : atomic_inc((global uint*)board);
     }
     sync_group();
     const uint tile = ticket;
@@ -68,7 +70,7 @@ KERNEL scan_looking_back(global const T* input, ulong input_offset, global T* ou
     global ulong* block_posts = tile_posts + get_num_groups(0) * POST_WORDS;
 
     const T sum = stage_tile(input + input_offset + begin, size, inclusive, &memory);
-    if (item_id() == 0) {
+    if (item_id() == 0 && !is_alone) {
         post_sum(tile_posts, tile, sum);
     }
     const uint block = tile / GROUP;

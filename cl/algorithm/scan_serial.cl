@@ -19,23 +19,17 @@ INLINE Vector scan_vector(Vector v) {
 }
 
 /// Scans up to TILE values on top of `base`, and returns their sum.
-INLINE T scan_tile(global const T* input, global T* output, uint count, T base, bool inclusive, bool past_cache,
+INLINE T scan_tile(global const T* input, global T* output, uint count, T base, bool inclusive,
                    local TileMemory* memory) {
-    past_cache &= (size_t)output % sizeof(Vector) == 0;
     Vector carried = 0;
     uint at = 0;
     for (; at + 16 <= count; at += 16) {
         const Vector sums = scan_vector(vload16(0, input + at));
-        const Vector result = base + (carried + (inclusive ? sums : shifted_by_one(sums)));
-        if (past_cache) {
-            STORE_PAST_CACHE(result, (global Vector*)(output + at));
-        } else {
-            vstore16(result, 0, output + at);
-        }
+        vstore16(base + (carried + (inclusive ? sums : shifted_by_one(sums))), 0, output + at);
         carried += sums.sf;
     }
     T sum = carried.s0;
-    for (; at < count; ++at) {
+    SHORT_LOOP for (; at < count; ++at) {
         const T next = sum + input[at];
         output[at] = base + (inclusive ? next : sum);
         sum = next;

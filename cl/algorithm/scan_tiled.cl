@@ -34,7 +34,7 @@ INLINE void write_tile(global T* output, uint count, T base, local TileMemory* m
 }
 
 /// Scans up to TILE values on top of `base`, and returns their sum.
-INLINE T scan_tile(global const T* input, global T* output, uint count, T base, bool inclusive, bool past_cache,
+INLINE T scan_tile(global const T* input, global T* output, uint count, T base, bool inclusive,
                    local TileMemory* memory) {
     const T sum = stage_tile(input, count, inclusive, memory);
     write_tile(output, count, base, memory);

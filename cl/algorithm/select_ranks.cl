@@ -12,6 +12,13 @@ typedef struct {
     uint has_tally;    ///< Whether a component's counts fit in local memory.
 } SelectionPass;
 
+/// A table of this many flags rules out most values that have none of the prefixes, before they are searched for.
+#define FILTER_SIZE 2048
+
+INLINE uint filter_index(ulong prefix, SelectionPass pass) {
+    return (prefix >> (pass.shift + pass.bits)) % FILTER_SIZE;
+}
+
 /// The position of the last of the ascending `prefixes` that is not above `wanted`, or else 0.
 INLINE uint find_prefix(global const ulong* prefixes, uint count, ulong wanted) {
     uint first = 0;
@@ -22,8 +29,10 @@ INLINE uint find_prefix(global const ulong* prefixes, uint count, ulong wanted) 
 }
 
 /// `counts` starts at zero, and has a count for each component, prefix and digit. `tally` holds those of one component.
-KERNEL count_next_digits(global const KEY* values, ulong values_offset, ulong count, ulong chunk_size,
-                         SelectionPass pass, global const ulong* prefixes, global uint* counts, local uint* tally) {
+kernel FIXED_GROUP void count_next_digits(global const KEY* values, ulong values_offset, ulong count, ulong chunk_size,
+                                          SelectionPass pass, global const ulong* prefixes, global uint* counts,
+                                          local uint* tally) {
+    local uchar may_match[FILTER_SIZE];
     const ulong component = get_group_id(1);
     const ulong width = get_num_groups(1);
     const uint tallied = pass.has_tally ? pass.prefixes << pass.bits : 0;
@@ -33,12 +42,23 @@ KERNEL count_next_digits(global const KEY* values, ulong values_offset, ulong co
     for (uint bin = item_id(); bin < tallied; bin += GROUP) {
         tally[bin] = 0;
     }
+    for (uint i = item_id(); i < FILTER_SIZE; i += GROUP) {
+        may_match[i] = 0;
+    }
+    sync_group();
+    SHORT_LOOP for (uint i = item_id(); i < pass.prefixes; i += GROUP) {
+        may_match[filter_index(prefixes[i], pass)] = 1;
+    }
     sync_group();
     const Span chunk = own_chunk(count, chunk_size);
     for (ulong at = chunk.begin + item_id(); at < chunk.end; at += GROUP) {
         const KEY ordinal = ordinal_of(values[at * width], pass.flip);
-        const uint slot = find_prefix(prefixes, pass.prefixes, ordinal & pass.prefix_mask);
-        if (prefixes[slot] == (ordinal & pass.prefix_mask)) {
+        const ulong prefix = ordinal & pass.prefix_mask;
+        if (!may_match[filter_index(prefix, pass)]) {
+            continue;
+        }
+        const uint slot = find_prefix(prefixes, pass.prefixes, prefix);
+        if (prefixes[slot] == prefix) {
             const ulong bin = (ulong)slot << pass.bits | (ordinal & ~pass.prefix_mask) >> pass.shift;
             if (!pass.has_tally) {
                 atomic_inc(counts + bin);
@@ -50,7 +70,7 @@ KERNEL count_next_digits(global const KEY* values, ulong values_offset, ulong co
         }
     }
     sync_group();
-    for (uint bin = item_id(); bin < tallied; bin += GROUP) {
+    SHORT_LOOP for (uint bin = item_id(); bin < tallied; bin += GROUP) {
         if (tally[bin] != 0) {
             atomic_add(counts + bin, tally[bin]);
         }

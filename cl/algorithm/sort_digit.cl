@@ -12,9 +12,9 @@
 #define VALUE uint
 #endif
 
-/// Which bits of a key one pass sorts by.
+/// Which bits of a key one pass sorts by. The host has the same struct.
 typedef struct {
-    KEY flip; ///< The bits to invert: the sign bit of signed keys, then all of them for a descending order.
+    ulong flip; ///< See ordinal_of().
     uint shift;
     uint mask;
 } DigitRule;

@@ -1,4 +1,4 @@
-// A pass of the radix sort on a CPU: each core counts the digits in its chunk, then deals the chunk out.
+// A pass of the radix sort on a CPU: each core counts the digits in its chunk, then moves each key to its place.
 //
 // Between the first pass and the last, a key and its value lie together in a Record. That halves the places being
 // written to, which is what limits the speed.
@@ -36,7 +36,7 @@ INLINE Record read_item(Items items, ulong index) {
 #endif
 }
 
-/// Also asks for the cache line that this digit will need next.
+/// Writes a record, and prefetches the cache line that the next ones with its digit will need.
 INLINE void write_item(Items items, ulong index, Record record) {
     if (items.in_records) {
         global Record* slot = items.records + record_slot(index);
@@ -65,24 +65,23 @@ INLINE void count_chunk(Items source, Span chunk, DigitRule rule, global uint* c
             ++counts[digits[i]];
         }
     }
-    for (; at < chunk.end; ++at) {
+    SHORT_LOOP for (; at < chunk.end; ++at) {
         ++counts[digit_of(source.in_records ? source.records[record_slot(at)].key : source.keys[at], rule)];
     }
 }
 
 /// Writes DIGITS counts for each chunk.
-KERNEL count_digits(global KEY* keys, ulong keys_offset, global uint* source, ulong count, ulong chunk_size, KEY flip,
-                    uint shift, uint mask, uint is_first, global uint* counts) {
-    const DigitRule rule = {flip, shift, mask};
+kernel FIXED_GROUP void count_digits(global KEY* keys, ulong keys_offset, global Record* source, ulong count,
+                                     ulong chunk_size, DigitRule rule, uint is_first, global uint* counts) {
     const Span chunk = own_chunk(count, chunk_size);
     counts += get_group_id(0) * DIGITS;
-    for (uint digit = 0; digit <= mask; ++digit) {
+    for (uint digit = 0; digit <= rule.mask; ++digit) {
         counts[digit] = 0;
     }
     if (is_first) {
         count_chunk((Items){keys + keys_offset, 0, 0, false}, chunk, rule, counts);
     } else {
-        count_chunk((Items){0, 0, (global Record*)source, true}, chunk, rule, counts);
+        count_chunk((Items){0, 0, source, true}, chunk, rule, counts);
     }
 }
 
@@ -90,7 +89,7 @@ KERNEL count_digits(global KEY* keys, ulong keys_offset, global uint* source, ul
 INLINE void find_places(global const uint* counts, uint mask, uint* places) {
     uint place = 0;
     for (uint digit = 0; digit <= mask; ++digit) {
-        for (uint chunk = 0; chunk < get_num_groups(0); ++chunk) {
+        SHORT_LOOP for (uint chunk = 0; chunk < get_num_groups(0); ++chunk) {
             if (chunk == get_group_id(0)) {
                 places[digit] = place;
             }
@@ -99,29 +98,28 @@ INLINE void find_places(global const uint* counts, uint mask, uint* places) {
     }
 }
 
-INLINE void deal_chunk(Items source, Items target, Span chunk, DigitRule rule, uint* places) {
+INLINE void distribute_chunk(Items source, Items target, Span chunk, DigitRule rule, uint* places) {
     for (ulong at = chunk.begin; at < chunk.end; ++at) {
         const Record record = read_item(source, at);
         write_item(target, places[digit_of(record.key, rule)]++, record);
     }
 }
 
-/// The first pass reads `keys` and `values`, and the last, which is another, writes them.
-KERNEL deal(global KEY* keys, ulong keys_offset, global VALUE* values, ulong values_offset, global uint* source,
-            global uint* target, ulong count, ulong chunk_size, KEY flip, uint shift, uint mask, uint is_first,
-            uint is_last, global const uint* counts) {
-    const DigitRule rule = {flip, shift, mask};
+/// The first pass reads `keys` and `values`, and the last writes them. There are always at least two passes.
+kernel FIXED_GROUP void distribute(global KEY* keys, ulong keys_offset, global VALUE* values, ulong values_offset,
+                                   global Record* source, global Record* target, ulong count, ulong chunk_size,
+                                   DigitRule rule, uint is_first, uint is_last, global const uint* counts) {
     const Span chunk = own_chunk(count, chunk_size);
     uint places[DIGITS];
-    find_places(counts, mask, places);
+    find_places(counts, rule.mask, places);
     const Items arrays = {keys + keys_offset, values + values_offset, 0, false};
-    const Items source_records = {0, 0, (global Record*)source, true};
-    const Items target_records = {0, 0, (global Record*)target, true};
+    const Items source_records = {0, 0, source, true};
+    const Items target_records = {0, 0, target, true};
     if (is_first) {
-        deal_chunk(arrays, target_records, chunk, rule, places);
+        distribute_chunk(arrays, target_records, chunk, rule, places);
     } else if (is_last) {
-        deal_chunk(source_records, arrays, chunk, rule, places);
+        distribute_chunk(source_records, arrays, chunk, rule, places);
     } else {
-        deal_chunk(source_records, target_records, chunk, rule, places);
+        distribute_chunk(source_records, target_records, chunk, rule, places);
     }
 }

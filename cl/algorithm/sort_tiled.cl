@@ -38,8 +38,9 @@ INLINE void tally_digits(global const KEY* keys, Span chunk, KEY flip, uint shif
 #if LOOK_BACK
 
 /// Adds the digit counts of every pass to `totals`, and clears the `state_count` states of the first.
-KERNEL count_digits(global const KEY* keys, ulong keys_offset, ulong count, ulong chunk_size, KEY flip, uint shift,
-                    uint end_bit, global uint* totals, global uint* states, ulong state_count) {
+kernel FIXED_GROUP void count_digits(global const KEY* keys, ulong keys_offset, ulong count, ulong chunk_size, KEY flip,
+                                     uint shift, uint end_bit, global uint* totals, global uint* states,
+                                     ulong state_count) {
     local uint tally[MOST_PASSES * DIGITS];
     for (ulong i = get_global_id(0); i < state_count; i += get_global_size(0)) {
         states[i] = 0;
@@ -55,8 +56,8 @@ KERNEL count_digits(global const KEY* keys, ulong keys_offset, ulong count, ulon
 #else
 
 /// Counts each tile's digits, in the order in which their runs will lie.
-KERNEL count_digits(global const KEY* keys, ulong keys_offset, ulong count, KEY flip, uint shift, uint end_bit,
-                    global uint* counts) {
+kernel FIXED_GROUP void count_digits(global const KEY* keys, ulong keys_offset, ulong count, KEY flip, uint shift,
+                                     uint end_bit, global uint* counts) {
     local uint tally[DIGITS];
     tally_digits(keys + keys_offset, own_chunk(count, TILE), flip, shift, end_bit, tally);
     if (item_id() < DIGITS) {
@@ -138,11 +139,11 @@ INLINE void write_tile(global KEY* keys, global VALUE* values, uint size, DigitR
 
 /// With LOOK_BACK, `totals` holds DIGITS counts for each of MOST_PASSES, then a ticket counter for each. `places` has
 /// states for two passes: one that is clear, and one to clear for the next. Else `places` is the scan of count_digits.
-KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* values, ulong values_offset,
-            global KEY* keys_out, ulong keys_out_offset, global VALUE* values_out, ulong values_out_offset, ulong count,
-            KEY flip, uint shift, uint mask, uint pass, global uint* totals, global uint* places) {
+kernel FIXED_GROUP void distribute(global const KEY* keys, ulong keys_offset, global const VALUE* values,
+                                   ulong values_offset, global KEY* keys_out, ulong keys_out_offset,
+                                   global VALUE* values_out, ulong values_out_offset, ulong count, DigitRule rule,
+                                   uint pass, global uint* totals, global uint* places) {
     local TileMemory memory;
-    const DigitRule rule = {flip, shift, mask};
     const uint warp = item_id() / WARP;
     const uint tile = begin_tile(totals + MOST_PASSES * DIGITS + pass, &memory);
     const uint size = min(count - (ulong)tile * TILE, (ulong)TILE);
@@ -155,7 +156,7 @@ KERNEL deal(global const KEY* keys, ulong keys_offset, global const VALUE* value
     KEY own_keys[RUN];
     DigitAndRank ranks[RUN];
     UNROLLED for (int i = 0; i < RUN; ++i) {
-        own_keys[i] = i * WARP < left ? keys[i * WARP] : last_key(flip);
+        own_keys[i] = i * WARP < left ? keys[i * WARP] : last_key(rule.flip);
     }
     UNROLLED for (int i = 0; i < RUN; ++i) {
         ranks[i] = rank_in_warp(digit_of(own_keys[i], rule), memory.by_warp[warp], memory.stage.lanes_by_digit[warp]);

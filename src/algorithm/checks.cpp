@@ -30,20 +30,17 @@ void Checks::count(const Operand& operand, std::size_t expected, const Operand& 
     }
 }
 
-void Checks::same_context(const Operand& first, const Operand& second) const {
+void Checks::apart(const Operand& first, const Operand& second) const {
     if (first.view.context() != second.view.context()) {
         refuse(fmt::format("{} and {} belong to different contexts", first.describe(), second.describe()));
     }
-}
-
-void Checks::apart(const Operand& first, const Operand& second) const {
-    same_context(first, second);
     if (first.view.overlaps(second.view)) {
         refuse(fmt::format("{} and {} overlap", first.describe(), second.describe()));
     }
 }
 
-void Checks::computable(const Operand& operand) const {
+void Checks::arithmetic(const Operand& operand) const {
+    numbers(operand);
     if (operand.view.type().scalar == Scalar::float64 && !operand.view.context().device().fp64) {
         refuse(fmt::format("{} needs double precision, which {} lacks", operand.describe(),
                            operand.view.context().device().name));
@@ -77,12 +74,16 @@ void Checks::writable(const Operand& operand) const {
     }
 }
 
-void Checks::takes_elements_of(const Operand& output, const Operand& input) const {
+void Checks::takes_values_of(const Operand& output, const Operand& input) const {
     writable(output);
     if (output.view.type() != input.view.type()) {
         refuse(fmt::format("{} must hold {} to match {}, not {}", output.describe(), input.view.type().name(),
                            input.describe(), output.view.type().name()));
     }
+}
+
+void Checks::takes_elements_of(const Operand& output, const Operand& input) const {
+    takes_values_of(output, input);
     element_size(output, input.view.element_size());
 }
 
@@ -94,10 +95,11 @@ void Checks::has_room(const char* role, const RawOutput& output, std::size_t nee
     }
 }
 
-void Checks::host_result(const HostOutput& result, std::size_t expected, const Operand& input) const {
-    if (result.type != input.view.type() || result.size != expected) {
-        refuse(fmt::format("the result must be {} x {} to match {}, not {} x {}", expected, input.view.type().name(),
-                           input.describe(), result.size, result.type.name()));
+void Checks::host_values(const char* role, const ValueType& type, std::size_t size, std::size_t expected,
+                         const Operand& input) const {
+    if (type != input.view.type() || size != expected) {
+        refuse(fmt::format("the {} must be {} x {} to match {}, not {} x {}", role, expected, input.view.type().name(),
+                           input.describe(), size, type.name()));
     }
 }
 

@@ -33,19 +33,21 @@ struct Checks {
     void numbers(const Operand& operand) const;
     /// Requires integers of `size` bytes, or by default of any size.
     void integers(const Operand& operand, std::size_t size = 0) const;
-    /// Requires that the device can do arithmetic on the operand's values.
-    void computable(const Operand& operand) const;
+    /// Requires numbers that the device can do arithmetic on.
+    void arithmetic(const Operand& operand) const;
 
-    void same_context(const Operand& first, const Operand& second) const;
     /// Requires that the two belong to one context and share no memory.
     void apart(const Operand& first, const Operand& second) const;
     void writable(const Operand& operand) const;
-    /// Requires that `output` is writable, and has the type and the element size of `input`.
+    /// Requires that `output` is writable, and has the type of `input`.
+    void takes_values_of(const Operand& output, const Operand& input) const;
+    /// Requires that, and also that `output` has the element size of `input`.
     void takes_elements_of(const Operand& output, const Operand& input) const;
     /// Requires that `output` is a buffer, or a view of at least `needed` elements.
     void has_room(const char* role, const RawOutput& output, std::size_t needed) const;
-    /// Requires that `result` is `expected` values of the type of `input`.
-    void host_result(const HostOutput& result, std::size_t expected, const Operand& input) const;
+    /// Requires that a host range of `size` items of `type` is `expected` values of the type of `input`.
+    void host_values(const char* role, const ValueType& type, std::size_t size, std::size_t expected,
+                     const Operand& input) const;
 };
 
 } // namespace clbuf::detail

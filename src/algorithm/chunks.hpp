@@ -27,8 +27,9 @@ struct Chunks {
         return of(items, divide_up(items, std::clamp<std::size_t>(items / grain.least_chunk, 1, most)), unit);
     }
 
+    /// A group of `group` work-items for each piece.
     Range range(std::size_t group) const { return Range{count * group}.groups_of(group); }
-    /// The same `rows` times over, along a second dimension.
+    /// A group for each piece in each of `rows` rows, which lie along the second dimension.
     Range range(std::size_t group, std::size_t rows) const { return Range{count * group, rows}.groups_of(group, 1); }
 };
 

@@ -10,14 +10,6 @@ namespace clbuf {
 namespace detail {
 namespace {
 
-/// The kernels of compaction.cl.
-struct CompactionKernels {
-    CompactionKernels(const Module& module) : count(module.kernel("count_kept")), copy(module.kernel("copy_kept")) {}
-
-    Kernel count;
-    Kernel copy;
-};
-
 /// Copies the elements that `file` chooses by `flags`. `words` is the input as unsigned integers.
 std::size_t run_compaction(const Checks& check, const std::string& file, Defines defines, const RawView& words,
                            const RawView& flags, const RawOutput& output) {
@@ -29,18 +21,19 @@ std::size_t run_compaction(const Checks& check, const std::string& file, Defines
     const std::size_t run = tuning.scan_run(sizeof(std::uint32_t));
     defines.merge(word_defines(words.type().size, words.element_size()));
     defines["RUN"] = std::to_string(run);
-    const auto& kernels = cached_kernels<CompactionKernels>(context, file, defines);
+    const Kernel& count_kept = cached_kernel(context, file, defines, "count_kept");
+    const Kernel& copy_kept = cached_kernel(context, file, defines, "copy_kept");
 
     const Chunks chunks = Chunks::of(words.count(), context.device(), tuning.scan, tuning.group * run);
     BufferGPU<std::uint64_t> counts(context, chunks.count, uninitialized, {.name = "compaction counts"});
-    kernels.count(chunks.range(tuning.group), with_offset(flags), words.count(), chunks.size, counts);
+    count_kept(chunks.range(tuning.group), with_offset(flags), words.count(), chunks.size, counts);
     const std::vector<std::uint64_t> kept_by_chunk = counts.download();
     const std::size_t kept = std::reduce(kept_by_chunk.begin(), kept_by_chunk.end());
     check.has_room("output", output, kept);
     const RawView target = output.prepare(kept).as(words.type(), words.element_size());
     if (kept > 0) {
-        kernels.copy(chunks.range(tuning.group), with_offset(words), with_offset(flags), words.count(), chunks.size,
-                     counts, with_offset(target));
+        copy_kept(chunks.range(tuning.group), with_offset(words), with_offset(flags), words.count(), chunks.size,
+                  counts, with_offset(target));
     }
     return kept;
 }

@@ -15,6 +15,20 @@ Module build_primitive(const Context& context, const std::string& file, Defines 
     return Module::load(context, algorithm_kernels(), "algorithm/" + file, {.defines = std::move(defines)});
 }
 
+const Kernel& cached_kernel(const Context& context, const std::string& file, const Defines& defines,
+                            const std::string& name) {
+    struct Built {
+        Built(const Context& owner, const std::string& path, const Defines& macros) {
+            const Module module = build_primitive(owner, path, macros);
+            for (const std::string& found : module.kernel_names()) {
+                kernels.emplace(found, module.kernel(found));
+            }
+        }
+        std::map<std::string, Kernel> kernels;
+    };
+    return cached_program<Built>(context, file, defines).kernels.at(name);
+}
+
 ValueType unsigned_type(std::size_t size) {
     switch (size) {
     case 1:

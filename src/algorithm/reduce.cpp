@@ -1,56 +1,96 @@
+#include <clbuf/algorithm/bounds.hpp>
+#include <clbuf/algorithm/extrema.hpp>
 #include <clbuf/algorithm/reduce.hpp>
 
-#include "algorithm/checks.hpp"
-#include "algorithm/reduce_program.hpp"
+#include "algorithm/reduce_kernel.hpp"
 
-#include <spdlog/fmt/fmt.h>
+#include <cstring>
 
-namespace clbuf::detail {
+namespace clbuf {
+namespace detail {
 namespace {
 
-void run_reduction(const RawView& values, std::size_t width, const Reducer& reducer, const RawView& result) {
-    Checks{"reduce"}.computable({"input", values});
-    const bool drops_sign = !reducer.custom && reducer.fold == Fold::sum;
-    const RawView input = (drops_sign ? without_sign(values) : values).as_const();
-    const RawView output = drops_sign ? without_sign(result) : result;
-    const ReduceProgram& program =
-        reducer.custom ? *reducer.custom
-                       : cached_program<ReduceProgram>(values.context(), reducer.fold, input.type().scalar);
-    const Chunks chunks = program.reduce_chunks.split(input, width);
-    const Range one_group = program.reduce_chunks.range(1, width);
-    if (chunks.count == 1) {
-        program.reduce_values(one_group, with_offset(input), input.value_count(), width, with_offset(output));
-        return;
+void reduce_columns(const Checks& check, const RawView& values, std::size_t width, const HostOutput& result,
+                    const RawReduceOperator& combine) {
+    check.host_values("result", result.type, result.size, width, {"input", values});
+    const auto [kernel, operands] = ReduceKernel::of(combine, values, check);
+    kernel.reduce_to_host(operands, width, result);
+}
+
+const ReduceKernel& bounds_kernel(const Checks& check, const RawView& values) {
+    check.arithmetic({"input", values});
+    return ReduceKernel::of(values.context(), Operator::bounds(values.type()));
+}
+
+std::vector<std::uint64_t> find_extrema(const Checks& check, const RawView& values, Reduction which,
+                                        const HostOutput& found) {
+    const Operand input{"input", values};
+    const std::size_t width = values.element_size();
+    check.arithmetic(input);
+    check.host_values("result", found.type, found.size, width, input);
+    std::vector<IndexedValue> extrema(width);
+    ReduceKernel::of(values.context(), Operator::extremum(which, values.type()))
+        .reduce_to_host(values.as_const(), width, extrema);
+    std::vector<std::uint64_t> indices;
+    for (const auto& [value, index] : extrema) {
+        std::memcpy(static_cast<std::byte*>(found.data) + indices.size() * found.type.size, &value, found.type.size);
+        indices.push_back(index < values.value_count() ? index / width : values.count());
     }
-    const auto totals = program.reduce_chunks(input, width, chunks);
-    program.reduce_totals(one_group, totals, chunks.count * width, width, with_offset(output));
+    return indices;
+}
+
+std::uint64_t find_extremum(const Checks& check, const RawView& values, Reduction which, const HostOutput& found) {
+    check.element_size({"input", values}, 1);
+    return find_extrema(check, values, which, found).front();
 }
 
 } // namespace
+} // namespace detail
 
-void reduce_to_host(const RawView& values, std::size_t width, const Reducer& reducer, HostOutput result) {
-    const std::size_t value_count = result.size * result.type.size / values.type().size;
-    Buffer on_device(values.context(), values.type(), value_count, uninitialized, {.name = "reduce result"});
-    run_reduction(values, width, reducer, on_device);
-    on_device.view().download({result.data, value_count, values.type()});
+RawReduceOperator::RawReduceOperator(const Context& context, ValueType type, const std::filesystem::path& file,
+                                     const OperatorOptions& options)
+    : custom_(std::make_shared<detail::ReduceKernel>(context, type, file.string(), options)), type_(type) {}
+
+void reduce(const UntypedView& values, HostOutput result, const RawReduceOperator& combine) {
+    detail::reduce_columns({"reduce"}, values, 1, result, combine);
 }
 
-void reduce_on_device(const RawView& values, const Reducer& reducer, const RawView& result) {
-    const bool is_bounds = reducer.fold == Fold::bounds;
-    const Checks check{is_bounds ? "bounds_into" : "reduce_into"};
-    const Operand input{"input", values};
-    const Operand output{"result", result};
-    check.apart(input, output);
-    const std::size_t expected = values.element_size() * (is_bounds ? 2 : 1);
-    if (result.value_count() != expected) {
-        check.refuse(fmt::format("{} must hold {} values, not {}, as {} has element size {}", output.describe(),
-                                 expected, result.value_count(), input.describe(), values.element_size()));
-    }
-    run_reduction(values, values.element_size(), reducer, result);
+void reduce_components(const UntypedView& values, HostOutput result, const RawReduceOperator& combine) {
+    detail::reduce_columns({"reduce_components"}, values, values.element_size(), result, combine);
 }
 
-void require_one_component(const char* function, const RawView& values) {
-    Checks{function}.element_size({"input", values}, 1);
+void reduce_into(const UntypedView& values, const RawOutput& result, const RawReduceOperator& combine) {
+    const detail::Checks check{"reduce_into"};
+    const auto [kernel, operands] = detail::ReduceKernel::of(combine, values, check);
+    kernel.reduce_to_device(check, values, operands, result, values.element_size());
 }
 
-} // namespace clbuf::detail
+void bounds(const UntypedView& values, HostOutput box) {
+    const detail::Checks check{"bounds"};
+    check.host_values("box", box.type, box.size, 2 * values.element_size(), {"input", values});
+    detail::bounds_kernel(check, values).reduce_to_host(values.as_const(), values.element_size(), box);
+}
+
+void bounds_into(const UntypedView& values, const RawOutput& box) {
+    const detail::Checks check{"bounds_into"};
+    detail::bounds_kernel(check, values)
+        .reduce_to_device(check, values, values.as_const(), box, 2 * values.element_size());
+}
+
+std::vector<std::uint64_t> min_elements(const UntypedView& values, HostOutput found) {
+    return detail::find_extrema({"min_elements"}, values, Reduction::min, found);
+}
+
+std::vector<std::uint64_t> max_elements(const UntypedView& values, HostOutput found) {
+    return detail::find_extrema({"max_elements"}, values, Reduction::max, found);
+}
+
+std::uint64_t min_element(const UntypedView& values, HostOutput found) {
+    return detail::find_extremum({"min_element"}, values, Reduction::min, found);
+}
+
+std::uint64_t max_element(const UntypedView& values, HostOutput found) {
+    return detail::find_extremum({"max_element"}, values, Reduction::max, found);
+}
+
+} // namespace clbuf

@@ -1,7 +1,8 @@
 #include <clbuf/algorithm/reduce_by_key.hpp>
 
 #include "algorithm/checks.hpp"
-#include "algorithm/reduce_program.hpp"
+#include "algorithm/chunks.hpp"
+#include "algorithm/operators.hpp"
 
 namespace clbuf {
 namespace detail {
@@ -16,13 +17,6 @@ struct ChunkRuns {
     std::uint32_t tail;
 };
 
-struct ByKeyKernels {
-    ByKeyKernels(const Module& module) : find(module.kernel("find_runs")), write(module.kernel("write_runs")) {}
-
-    Kernel find;
-    Kernel write;
-};
-
 constexpr Checks by_key_check{"reduce_by_key"};
 
 void check_by_key(const RawView& keys, const RawView& values, const RawOutput& unique_keys, const RawOutput& results) {
@@ -30,8 +24,7 @@ void check_by_key(const RawView& keys, const RawView& values, const RawOutput& u
     const Operand values_in{"values", values};
     const Operand keys_out{"unique keys", unique_keys.view()};
     const Operand values_out{"results", results.view()};
-    by_key_check.numbers(values_in);
-    by_key_check.computable(values_in);
+    by_key_check.arithmetic(values_in);
     by_key_check.countable(keys_in);
     by_key_check.count(values_in, keys.count(), keys_in);
     by_key_check.takes_elements_of(keys_out, keys_in);
@@ -60,23 +53,23 @@ std::size_t reduce_by_key(const UntypedView& keys, const RawView& values, const 
     const Context context = keys.context();
     const Tuning& tuning = tuning_for(context);
     const RawView words = as_key_words(keys, unique_keys.view()).as_const();
-    const RawView numbers = (combine == Reduction::sum ? without_sign(values) : values).as_const();
+    const RawView numbers = operands_of(combine, values);
     const std::size_t width = values.element_size();
 
-    Defines defines = fold_defines(context, static_cast<Fold>(combine), numbers.type().scalar);
+    const Operator chosen = Operator::of(combine, numbers.type());
+    Defines defines = chosen.defines;
     defines.merge(key_defines(words.type().size, keys.type().is_floating_point()));
     defines.insert({{"WORDS", std::to_string(words.element_size())}, {"RUN", std::to_string(tuning.by_key_run)}});
-    const auto& kernels = cached_kernels<ByKeyKernels>(context, "reduce_by_key.cl", defines);
+    const Kernel& find_runs = cached_kernel(context, "reduce_by_key.cl", defines, "find_runs");
+    const Kernel& write_runs = cached_kernel(context, "reduce_by_key.cl", defines, "write_runs");
 
     const std::size_t tile = tuning.group * tuning.by_key_run;
     const Chunks even = Chunks::of(keys.count(), context.device(), tuning.by_key, tile);
     const Chunks chunks = Chunks::of(keys.count(), std::min(even.size, longest_chunk_by_key), tile);
     const Range range = chunks.range(tuning.group, width);
-    const bool is_compensated = combine == Reduction::sum && values.type().is_floating_point();
     BufferGPU<ChunkRuns> found(context, chunks.count, uninitialized, {.name = "runs by chunk"});
-    Buffer tails(context, numbers.type(), chunks.count * width, uninitialized,
-                 {.element_size = is_compensated ? 2U : 1U, .name = "chunk tails"});
-    kernels.find(range, with_offset(words), with_offset(numbers), keys.count(), chunks.size, found, tails);
+    Buffer tails = chosen.make_totals(numbers, chunks.count * width);
+    find_runs(range, with_offset(words), with_offset(numbers), keys.count(), chunks.size, found, tails);
 
     std::size_t runs = 0;
     for (const ChunkRuns& chunk : found.download()) {
@@ -89,8 +82,8 @@ std::size_t reduce_by_key(const UntypedView& keys, const RawView& values, const 
     }
     const RawView keys_out = unique_keys.prepare(runs).as(words.type(), words.element_size());
     const RawView values_out = results.prepare(runs).as(numbers.type(), width);
-    kernels.write(range, with_offset(words), with_offset(numbers), chunks.size, found, tails, with_offset(keys_out),
-                  with_offset(values_out));
+    write_runs(range, with_offset(words), with_offset(numbers), chunks.size, found, tails, with_offset(keys_out),
+               with_offset(values_out));
     return runs;
 }
 

@@ -1,67 +1,78 @@
 #include <clbuf/algorithm/scan.hpp>
 
-#include "algorithm/checks.hpp"
-#include "algorithm/reduce_program.hpp"
+#include "algorithm/reduce_kernel.hpp"
 
-#include <optional>
-
-namespace clbuf::detail {
+namespace clbuf {
+namespace detail {
 namespace {
 
-struct ScanProgram {
-    ScanProgram(const Context& context, Scalar scalar)
-        : sum(cached_program<ReduceProgram>(context, Fold::sum, scalar)), scan_spans(sum.module.kernel("scan_spans")) {
-        if (tuning_for(context).looks_back) {
-            scan_looking_back = sum.module.kernel("scan_looking_back");
-        }
-    }
+/// The kernel of scan.cl or of scan_look_back.cl, for values of one type.
+const Kernel& scan_kernel(const RawView& input, const std::string& file) {
+    const Tuning& tuning = tuning_for(input.context());
+    Defines defines = Operator::of(Reduction::sum, input.type()).defines;
+    defines["RUN"] = std::to_string(tuning.scan_run(input.type().size));
+    return cached_kernel(input.context(), file, defines, "scan");
+}
 
-    ReduceProgram sum;
-    Kernel scan_spans;
-    std::optional<Kernel> scan_looking_back;
-};
-
-void run_scan(const RawView& input, const RawView& output, std::uint32_t inclusive) {
+void scan_looking_back(const RawView& input, const RawOutput& output, std::uint32_t inclusive) {
     const Context context = input.context();
     const Tuning& tuning = tuning_for(context);
-    const auto& program = cached_program<ScanProgram>(context, input.type().scalar);
+    const Kernel& scan = scan_kernel(input, "scan_look_back.cl");
+    const Chunks tiles = Chunks::of(input.count(), tuning.group * tuning.scan_run(input.type().size), 1);
+    const std::size_t posts = tiles.count + tiles.count / tuning.group;
+    const std::size_t words = tiles.count > 1 ? 1 + posts * (input.type().size / 4) : 0;
+    BufferGPU<std::uint64_t> board(context, words, {.name = "scan board"});
+    scan(tiles.range(tuning.group), with_offset(input), with_offset(without_sign(output.prepare(input.count()))),
+         input.count(), board, inclusive);
+}
+
+/// Each group scans a span of whole tiles. It starts from the totals of earlier chunks, which divide a span evenly.
+void reduce_then_scan(const RawView& input, const RawOutput& output, std::uint32_t inclusive) {
+    const Context context = input.context();
+    const Tuning& tuning = tuning_for(context);
+    const Kernel& scan = scan_kernel(input, "scan.cl");
+    const ReduceKernel& sum = ReduceKernel::of(context, Operator::of(Reduction::sum, input.type()));
     const std::size_t count = input.count();
     const std::size_t tile = tuning.group * tuning.scan_run(input.type().size);
+    const Chunks even = Chunks::of(count, context.device(), tuning.scan, tile);
+    const std::size_t per_span = std::max<std::size_t>(even.size / sum.split(input, 1).size, 1);
+    const Chunks spans = Chunks::of(count, even.size, tile * per_span);
+    // No span starts from the totals of the last one.
+    const Buffer totals = sum.total_chunks(input, 1, {spans.size / per_span, (spans.count - 1) * per_span});
+    scan(spans.range(tuning.group), with_offset(input), with_offset(without_sign(output.prepare(count))), count,
+         spans.size, totals, per_span, inclusive);
+}
 
-    if (program.scan_looking_back && count > tile) {
-        const Chunks tiles = Chunks::of(count, tile, 1);
-        const std::size_t posts = tiles.count + tiles.count / tuning.group;
-        BufferGPU<std::uint64_t> board(context, 1 + posts * (input.type().size / 4), {.name = "scan board"});
-        (*program.scan_looking_back)(tiles.range(tuning.group), with_offset(input), with_offset(output), count, board,
-                                     inclusive);
+void scan(const RawView& input, const RawOutput& output, bool inclusive) {
+    const Checks check{inclusive ? "inclusive_scan" : "exclusive_scan"};
+    const Operand source{"input", input};
+    const Operand target{"output", output.view()};
+    check.arithmetic(source);
+    check.element_size(source, 1);
+    check.takes_elements_of(target, source);
+    if (output.buffer() == nullptr) {
+        check.count(target, input.count(), source);
+    }
+    if (!input.same_memory(target.view)) {
+        check.apart(source, target);
+    }
+    if (input.empty()) {
+        output.prepare(0);
         return;
     }
-
-    // Each group scans a span of whole tiles. The sums before it come from chunks that divide a span evenly, and the
-    // last span needs none.
-    const Chunks even = Chunks::of(count, context.device(), tuning.scan, tile);
-    const std::size_t per_span = std::max<std::size_t>(even.size / program.sum.reduce_chunks.split(input, 1).size, 1);
-    const Chunks spans = Chunks::of(count, even.size, tile * per_span);
-    const auto totals = program.sum.reduce_chunks(input, 1, {spans.size / per_span, (spans.count - 1) * per_span});
-    const bool past_cache = !input.same_memory(output) && output.size_bytes() >= tuning.uncached_from;
-    program.scan_spans(spans.range(tuning.group), with_offset(input), with_offset(output), count, spans.size, totals,
-                       per_span, inclusive, std::uint32_t{past_cache});
+    const auto run = tuning_for(input.context()).looks_back ? scan_looking_back : reduce_then_scan;
+    run(operands_of(Reduction::sum, input), output, inclusive ? 1 : 0);
 }
 
 } // namespace
+} // namespace detail
 
-void scan(const RawView& input, const RawView& output, bool inclusive) {
-    const Checks check{inclusive ? "inclusive_scan" : "exclusive_scan"};
-    check.element_size({"input", input}, 1);
-    check.element_size({"output", output}, 1);
-    check.count({"output", output}, input.count(), {"input", input});
-    check.computable({"input", input});
-    if (!input.same_memory(output)) {
-        check.apart({"input", input}, {"output", output});
-    }
-    if (!input.empty()) {
-        run_scan(without_sign(input).as_const(), without_sign(output), inclusive ? 1 : 0);
-    }
+void inclusive_scan(const UntypedView& input, const RawOutput& output) {
+    detail::scan(input, output, true);
 }
 
-} // namespace clbuf::detail
+void exclusive_scan(const UntypedView& input, const RawOutput& output) {
+    detail::scan(input, output, false);
+}
+
+} // namespace clbuf

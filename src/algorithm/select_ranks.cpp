@@ -24,12 +24,6 @@ struct SelectionPass {
     std::uint32_t has_tally = 0;
 };
 
-struct SelectionKernels {
-    SelectionKernels(const Module& module) : count(module.kernel("count_next_digits")) {}
-
-    Kernel count;
-};
-
 /// The search for one rank of one component.
 struct RankSearch {
     std::uint64_t prefix = 0; ///< The bits of the value's ordinal that are known so far.
@@ -70,8 +64,8 @@ std::vector<std::uint32_t> count_next_digits(const RawView& values, const std::v
                                              SelectionPass pass) {
     const Context context = values.context();
     const Tuning& tuning = tuning_for(context);
-    const auto& kernels = cached_kernels<SelectionKernels>(
-        context, "select_ranks.cl", key_defines(values.type().size, values.type().is_floating_point()));
+    const Defines defines = key_defines(values.type().size, values.type().is_floating_point());
+    const Kernel& kernel = cached_kernel(context, "select_ranks.cl", defines, "count_next_digits");
     const std::size_t bins = std::size_t{pass.prefixes} << pass.bits;
     pass.has_tally = bins <= tally_capacity(context.device()) ? 1 : 0;
     const std::size_t tally = pass.has_tally != 0 ? bins : 1;
@@ -79,8 +73,8 @@ std::vector<std::uint32_t> count_next_digits(const RawView& values, const std::v
     const Chunks chunks = Chunks::of(values.count(), context.device(), grain, tuning.group);
     const BufferGPU<std::uint64_t> prefixes(context, table, {.name = "selection prefixes"});
     BufferGPU<std::uint32_t> counts(context, table.size() << pass.bits, {.name = "selection counts"});
-    kernels.count(chunks.range(tuning.group, values.element_size()), with_offset(as_words(values).as_const()),
-                  values.count(), chunks.size, pass, prefixes, counts, Local<std::uint32_t>{tally});
+    kernel(chunks.range(tuning.group, values.element_size()), with_offset(as_words(values).as_const()), values.count(),
+           chunks.size, pass, prefixes, counts, Local<std::uint32_t>{tally});
     return counts.download();
 }
 
@@ -124,7 +118,7 @@ void select_ranks(const UntypedView& values, std::span<const std::size_t> ranks,
     const std::size_t width = values.element_size();
     check.numbers(input);
     check.countable(input);
-    check.host_result(result, ranks.size() * width, input);
+    check.host_values("result", result.type, result.size, ranks.size() * width, input);
     std::vector<RankSearch> searches;
     for (const std::size_t rank : ranks) {
         if (rank >= values.count()) {

@@ -8,18 +8,6 @@
 namespace clbuf::detail {
 namespace {
 
-struct SerialSortProgram {
-    SerialSortProgram(const Context& context, const SortVariant& variant)
-        : SerialSortProgram(
-              build_primitive(context, "sort_serial.cl", variant.defines(tuning_for(context).digit_bits))) {}
-
-    explicit SerialSortProgram(const Module& module)
-        : count_digits(module.kernel("count_digits")), deal(module.kernel("deal")) {}
-
-    Kernel count_digits;
-    Kernel deal;
-};
-
 /// Room for the job's records, and for the gaps that record_slot() leaves between them.
 BufferGPU<std::uint32_t> make_records(const SortJob& job, bool needed) {
     const std::size_t slots = needed ? job.keys.count() + job.keys.count() / 64 : 0;
@@ -32,7 +20,9 @@ BufferGPU<std::uint32_t> make_records(const SortJob& job, bool needed) {
 void sort_serially(const SortJob& job) {
     const Context context = job.keys.context();
     const Tuning& tuning = tuning_for(context);
-    const auto& program = cached_program<SerialSortProgram>(context, job.variant);
+    const Defines defines = job.variant.defines(tuning.digit_bits);
+    const Kernel& count_digits = cached_kernel(context, "sort_serial.cl", defines, "count_digits");
+    const Kernel& distribute = cached_kernel(context, "sort_serial.cl", defines, "distribute");
     const std::size_t count = job.keys.count();
     const Chunks chunks = Chunks::of(count, context.device(), tuning.sort, tuning.batch);
 
@@ -45,13 +35,12 @@ void sort_serially(const SortJob& job) {
 
     for (std::size_t pass = 0; pass < passes; ++pass) {
         const std::size_t shift = job.begin_bit + bits * pass / passes;
-        const std::uint32_t mask = job.digit_mask(shift, job.begin_bit + bits * (pass + 1) / passes - shift);
+        const DigitRule rule = job.digit_rule(shift, job.begin_bit + bits * (pass + 1) / passes - shift);
         const std::uint32_t is_first = pass == 0 ? 1 : 0;
         const std::uint32_t is_last = pass + 1 == passes ? 1 : 0;
-        program.count_digits(chunks.range(1), with_offset(job.keys), source, count, chunks.size, job.flip, shift, mask,
-                             is_first, counts);
-        program.deal(chunks.range(1), with_offset(job.keys), with_offset(job.values), source, target, count,
-                     chunks.size, job.flip, shift, mask, is_first, is_last, counts);
+        count_digits(chunks.range(1), with_offset(job.keys), source, count, chunks.size, rule, is_first, counts);
+        distribute(chunks.range(1), with_offset(job.keys), with_offset(job.values), source, target, count, chunks.size,
+                   rule, is_first, is_last, counts);
         std::swap(source, target);
     }
 }

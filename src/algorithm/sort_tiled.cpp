@@ -14,9 +14,9 @@ constexpr std::size_t look_back_limit = (std::size_t{1} << 30) - (std::size_t{1}
 struct TiledSortProgram {
     TiledSortProgram(const Context& context, const SortVariant& variant, bool looks_back)
         : run(fitting_run(context, variant)), module(build(context, variant, looks_back, run)),
-          count_digits(module.kernel("count_digits")), deal(module.kernel("deal")) {}
+          count_digits(module.kernel("count_digits")), distribute(module.kernel("distribute")) {}
 
-    /// The keys for each work-item with which TileMemory fits, with some to spare for the driver.
+    /// How many keys each work-item can take, so that TileMemory fits in local memory with a little to spare.
     static std::size_t fitting_run(const Context& context, const SortVariant& variant) {
         const Tuning& tuning = tuning_for(context);
         const std::size_t tables = (tuning.sort_group / 32 * 2 + 4) << tuning.digit_bits;
@@ -36,7 +36,7 @@ struct TiledSortProgram {
     std::size_t run;
     Module module;
     Kernel count_digits;
-    Kernel deal;
+    Kernel distribute;
 };
 
 } // namespace
@@ -72,9 +72,9 @@ void sort_in_tiles(const SortJob& job) {
                                  places);
             exclusive_scan(places, places);
         }
-        program.deal(tiles.range(group), with_offset(source.first), with_offset(source.second),
-                     with_offset(target.first), with_offset(target.second), count, job.flip, shift,
-                     job.digit_mask(shift, tuning.digit_bits), pass++, totals, places);
+        program.distribute(tiles.range(group), with_offset(source.first), with_offset(source.second),
+                           with_offset(target.first), with_offset(target.second), count,
+                           job.digit_rule(shift, tuning.digit_bits), pass++, totals, places);
         std::swap(source, target);
     }
     if (pass % 2 == 1) {

@@ -105,13 +105,6 @@ TEST_CASE("gather and scatter move whole elements") {
     });
 }
 
-TEST_CASE("arrays too large for the cache are visited by windows") {
-    for_all({Shape::small_cache}, trials(70'001), [](const Context& context, const Trial& trial) {
-        permutations_are_right<float>(context, trial, 3);
-        permutations_are_right<std::uint64_t>(context, trial, 1);
-    });
-}
-
 TEST_CASE("a scatter all over a large array is undone by a gather") {
     constexpr std::uint64_t count = 9'000'011;
     const Context& context = context_for(Shape::native);
@@ -136,7 +129,7 @@ TEST_CASE("one bad index among many stops every element") {
     for (const std::size_t count : {900, 20'011, 300'007}) {
         cases.push_back({count, Pattern::uniform, count});
     }
-    for_all({Shape::native, Shape::tiled, Shape::small_cache}, cases, checks_are_right);
+    for_all({Shape::native, Shape::tiled}, cases, checks_are_right);
 }
 
 TEST_CASE("elements move between views that are not aligned to their size") {
@@ -181,7 +174,7 @@ TEST_CASE("moves name what is wrong with their arguments") {
     check_throws<ArgumentError>([&] { compact(input, ones.view(0, 2), output); }, {"flags", "3 elements", "not 2"});
     check_throws<ArgumentError>([&] { compact(input, ones, input); }, {"overlap"});
     check_throws<ArgumentError>([&] { gather(input, ones, input); }, {"overlap"});
-    check_throws<ArgumentError>([&] { gather(input, ones, output); }, {"'kept'", "3 elements", "not 2"});
+    check_throws<ArgumentError>([&] { gather(input, ones, output.view()); }, {"'kept'", "3 elements", "not 2"});
     check_throws<ArgumentError>([&] { scatter(input, ones, pairs); }, {"element size 1, not 2"});
 }
 
@@ -205,10 +198,6 @@ TEST_CASE("every compact, gather and scatter kernel runs [small]") {
     for_all({Shape::serial, Shape::tiled}, {{1, Pattern::uniform, 1}}, [](const Context& context, const Trial& trial) {
         compaction_is_right<float, std::uint8_t>(context, {4201, trial.pattern, trial.seed}, 3);
         permutations_are_right<float>(context, {701, trial.pattern, trial.seed}, 3);
-    });
-    for_all({Shape::small_cache}, {{4201, Pattern::uniform, 1}}, [](const Context& context, const Trial& trial) {
-        permutations_are_right<float>(context, trial, 3);
-        checks_are_right(context, {701, trial.pattern, trial.seed});
     });
 }
 

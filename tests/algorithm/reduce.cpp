@@ -178,7 +178,7 @@ TEST_CASE("reductions name what is wrong with their arguments") {
     const Context& context = context_for(Shape::native);
     BufferGPU<float> points(context, 10, {.element_size = 3, .name = "points"});
     BufferGPU<float> box(context, 5, {.name = "box"});
-    check_throws<ArgumentError>([&] { bounds_into(points, box); }, {"bounds_into", "'box'", "6 values, not 5"});
+    check_throws<ArgumentError>([&] { bounds_into(points, box.view()); }, {"bounds_into", "'box'", "6 values, not 5"});
     check_throws<ArgumentError>([&] { reduce_into(points, points.view(0, 1)); }, {"'points'", "overlap"});
     check_throws<ArgumentError>([&] { min_element(points); }, {"min_element", "'points'", "element size 1, not 3"});
     BufferGPU<float> elsewhere(context_for(Shape::tiled), 3);

@@ -63,14 +63,15 @@ TEST_CASE("scans name what is wrong with their arguments") {
     BufferGPU<int> sizes(context, 10, {.name = "sizes"});
     BufferGPU<int> starts(context, 9, {.name = "starts"});
     BufferGPU<int> pairs(context, 10, {.element_size = 2});
-    check_throws<ArgumentError>([&] { exclusive_scan(sizes, starts); }, {"exclusive_scan", "'starts'", "10", "not 9"});
+    check_throws<ArgumentError>([&] { exclusive_scan(sizes, starts.view()); },
+                                {"exclusive_scan", "'starts'", "10", "not 9"});
     check_throws<ArgumentError>([&] { inclusive_scan(pairs, pairs); }, {"element size 1, not 2"});
     check_throws<ArgumentError>([&] { inclusive_scan(sizes.view(0, 5), sizes.view(1, 5)); }, {"overlap"});
 }
 
 TEST_CASE("every scan kernel runs [small]") {
     for_all({Shape::serial, Shape::tiled}, {{4201, Pattern::uniform, 1}}, scans_are_right<float>);
-    for_all({Shape::looking_back}, {{95'001, Pattern::uniform, 1}}, scans_are_right<float>);
+    for_all({Shape::looking_back}, {{90, Pattern::uniform, 1}, {95'001, Pattern::uniform, 1}}, scans_are_right<float>);
 }
 
 } // namespace

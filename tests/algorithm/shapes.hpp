@@ -14,7 +14,7 @@
 namespace clbuf::test {
 
 /// The forms that the kernels take. Any device runs each of them, when it is described as another.
-enum class Shape { native, serial, tiled, looking_back, small_cache };
+enum class Shape { native, serial, tiled, looking_back };
 
 /// One context for each shape, so that tests share its programs.
 const Context& context_for(Shape shape);

@@ -1,4 +1,4 @@
-// The primitives beside Boost.Compute: "primitives" has the rows with targets, and "primitives-sweep" every primitive,
+// The primitives beside Boost.Compute: "primitives" has one type and size, and "primitives-sweep" every primitive,
 // type and size. Narrow either with --only, as in `--only sort --only ' float ' --only 1e5`.
 #include "harness.hpp"
 #include "primitives_boost.hpp"
@@ -38,6 +38,8 @@ public:
         scans();
         sorts();
         compaction();
+        runs();
+        selection();
         permutations();
         counting();
     }
@@ -75,9 +77,6 @@ private:
         row.value = quantile(our_times, 0.5);
         row.peer = "Boost.Compute";
         row.peer_value = quantile(peer_times, 0.5);
-        if (targets_.empty()) {
-            row.target_speedup = 1;
-        }
         report(row);
     }
 
@@ -194,6 +193,42 @@ private:
             [&] { return same_bytes(ours.view(0, our_count), theirs.view(0, their_count)); });
     }
 
+    void runs() {
+        Values ours = blank();
+        Values theirs = blank();
+        std::size_t their_count = 0;
+        const auto agree = [&] { return same_bytes(ours, theirs.view(0, their_count)); };
+        contest(
+            "unique", [&] { clbuf::unique(steps(), ours); }, [&] { their_count = Peer::unique(steps(), theirs); },
+            agree);
+
+        Indices our_keys = blank<std::uint32_t>();
+        Indices their_keys = blank<std::uint32_t>();
+        const auto sum_runs = [&](const std::string& primitive, const auto& starts_run) {
+            Indices keys(context_);
+            std::uint32_t key = 0;
+            const auto make_keys = [&] { lazily(keys, [&](std::size_t i) { return key += starts_run(i) ? 1 : 0; }); };
+            contest(
+                primitive, [&] { reduce_by_key(keys, steps(), our_keys, ours); },
+                [&] { their_count = Peer::sum_by_key(keys, steps(), their_keys, theirs); },
+                [&] { return agree() && same_bytes(our_keys, their_keys.view(0, their_count)); }, make_keys);
+        };
+        sum_runs("reduce_by_key, runs of 1", [](std::size_t) { return true; });
+        sum_runs("reduce_by_key, runs of about 6", [](std::size_t i) { return scramble(i, 64) % 6 == 0; });
+        sum_runs("reduce_by_key, one run", [](std::size_t) { return false; });
+    }
+
+    void selection() {
+        const std::vector<std::size_t> median{count_ / 2};
+        Values reordered = blank();
+        T ours{};
+        T theirs{};
+        contest(
+            "select_ranks", [&] { ours = select_ranks(random(), median).front(); },
+            [&] { theirs = Peer::nth_element(reordered, median.front()); }, [&] { return ours == theirs; }, {},
+            [&] { reordered.copy_from(random()); });
+    }
+
     /// Boost.Compute never checks an index. The rows named "+check" are clbuf's default, which does.
     void permutations() {
         Values ours = blank();
@@ -254,10 +289,13 @@ void run_primitive_targets(const Context& context) {
     const auto row = [&](double cpu_speedup, double gpu_ms) {
         return Row{.target = on(context, {}, gpu_ms), .target_speedup = on(context, cpu_speedup, {})};
     };
-    Contests<std::uint32_t>(
-        context, count, "2^24",
-        {{"reduce", row(1.3, 0.055)}, {"exclusive_scan", row(1.3, 0.1)}, {"sort_by_key", row(8, 0.9)}})
-        .run();
+    std::map<std::string, Row> rows{
+        {"reduce", row(1.3, 0.055)}, {"exclusive_scan", row(1.3, 0.1)}, {"sort_by_key", row(8, 0.9)}};
+    for (const char* primitive : {"compact", "unique", "reduce_by_key, runs of 1", "reduce_by_key, runs of about 6",
+                                  "reduce_by_key, one run", "select_ranks", "gather", "gather+check", "scatter"}) {
+        rows[primitive] = {};
+    }
+    Contests<std::uint32_t>(context, count, "2^24", rows).run();
     if (wanted("bandwidth")) {
         report_bandwidth(context, count);
     }

@@ -9,10 +9,13 @@
 #include <boost/compute/algorithm/gather.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/min_element.hpp>
+#include <boost/compute/algorithm/nth_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/scatter.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/sort_by_key.hpp>
+#include <boost/compute/algorithm/unique_copy.hpp>
 #include <boost/compute/detail/meta_kernel.hpp>
 #include <boost/compute/lambda.hpp>
 
@@ -94,6 +97,30 @@ std::size_t Boost<T>::copy_positive(const Values& input, Values& output) {
     Wrapped<T> in(input);
     const Wrapped<T> out(output);
     return compute::copy_if(in.begin, in.end, out.begin, compute::lambda::_1 > 0, in.queue) - out.begin;
+}
+
+template <class T>
+std::size_t Boost<T>::unique(const Values& input, Values& output) {
+    Wrapped<T> in(input);
+    const Wrapped<T> out(output);
+    return compute::unique_copy(in.begin, in.end, out.begin, in.queue) - out.begin;
+}
+
+template <class T>
+std::size_t Boost<T>::sum_by_key(const Indices& keys, const Values& values, Indices& unique_keys, Values& sums) {
+    Wrapped<std::uint32_t> in(keys);
+    const Wrapped<std::uint32_t> out(unique_keys);
+    const auto ends =
+        compute::reduce_by_key(in.begin, in.end, Wrapped<T>(values).begin, out.begin, Wrapped<T>(sums).begin, in.queue);
+    return ends.first - out.begin;
+}
+
+template <class T>
+T Boost<T>::nth_element(Values& values, std::size_t rank) {
+    Wrapped<T> in(values);
+    const auto nth = in.begin + static_cast<std::ptrdiff_t>(rank);
+    compute::nth_element(in.begin, nth, in.end, in.queue);
+    return nth.read(in.queue);
 }
 
 template <class T>

@@ -18,7 +18,7 @@ int main() try {
 
     clbuf::BufferGPU<std::uint32_t> order(context, std::vector{0U, 1U, 2U, 3U});
     clbuf::sort_by_key(errors, order); // order is now 1, 0, 3, 2
-    clbuf::BufferGPU<float> best_first(context, 4, {.element_size = 3});
+    clbuf::BufferGPU<float> best_first(context, 0, {.element_size = 3});
     clbuf::gather(points, order, best_first);
 
     const clbuf::IntegerBuffer flags(context, std::vector{1, 0, 0, 1});

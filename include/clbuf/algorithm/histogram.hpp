@@ -2,27 +2,21 @@
 
 #include <clbuf/algorithm/concepts.hpp>
 
-#include <cstdint>
+#include <array>
 
 namespace clbuf {
 
-namespace detail {
-void histogram_of_floats(const RawView& values, const RawView& counts, double lowest, double highest);
-/// Signed limits come sign-extended.
-void histogram_of_integers(const RawView& values, const RawView& counts, std::uint64_t lowest, std::uint64_t highest);
-} // namespace detail
+/// Splits a range into equal bins, one for each value of `counts`, and counts the values in each. `range` is the lowest
+/// and the highest value to count, in the type of `values`. Values outside it, and NaNs, are not counted.
+/// `values` holds floats, doubles or integers of any size, and `counts` holds 32-bit integers.
+void histogram(const UntypedView& values, const RawView& counts, HostInput range);
 
-/// Splits `lowest` to `highest`, both included, into a bin for each value of `counts`, and counts the values in each.
-/// Values outside that range, and NaNs, are not counted. `values` holds Numbers, or integers of any size.
 template <DeviceArray Values, WritableArray Counts>
-requires IndexArray<Counts> &&
-    (NumberArray<Values> || IntegerArray<Values>)void histogram(const Values& values, Counts&& counts,
-                                                                ValueOf<Values> lowest, ValueOf<Values> highest) {
-    if constexpr (std::floating_point<ValueOf<Values>>) {
-        detail::histogram_of_floats(values, counts, lowest, highest);
-    } else {
-        detail::histogram_of_integers(values, counts, lowest, highest);
-    }
+requires(IndexArray<Counts> && (NumberArray<Values> ||
+                                IntegerArray<Values>)) void histogram(const Values& values, Counts&& counts,
+                                                                      ValueOf<Values> lowest, ValueOf<Values> highest) {
+    const std::array range{lowest, highest};
+    clbuf::histogram(RawView(values), counts, range);
 }
 
 } // namespace clbuf

@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <memory>
 #include <string>
-#include <string_view>
 
 namespace clbuf {
 
@@ -26,39 +25,35 @@ struct OperatorOptions {
 };
 
 namespace detail {
-
-/// Every built-in operator of the reduce kernels. It starts as Reduction does.
-enum class Fold { sum, min, max, bounds, min_element, max_element };
-
-struct ReduceProgram;
-
-/// A Fold, or a user's operator.
-struct Reducer {
-    Reducer(Fold built_in) : fold(built_in) {}
-    Reducer(const Context& context, ValueType type, std::string_view file, const OperatorOptions& options);
-
-    Fold fold = Fold::sum;
-    std::shared_ptr<const ReduceProgram> custom;
-};
-
+class ReduceKernel;
 } // namespace detail
 
-/// How a reduction combines two values: a Reduction, or a function from an OpenCL C file.
-/// Making one of the latter builds it, so keep it. Copies share it, and any thread may use it.
-template <DeviceValue T>
-class ReduceOperator {
+/// How a reduction combines two values, whose type is known at run time: by a Reduction, or by a function from an
+/// OpenCL C file. Copies share the built function, and any thread may use it.
+class RawReduceOperator {
 public:
-    ReduceOperator(Reduction built_in) requires Number<T> : reducer_(static_cast<detail::Fold>(built_in)) {}
+    RawReduceOperator(Reduction built_in) : built_in_(built_in) {}
 
-    /// Builds a function from a file on disk, or from one in `options.module.sources`.
-    ReduceOperator(const Context& context, const std::filesystem::path& file, const OperatorOptions& options)
-        : reducer_(context, value_type_of<T>, file.string(), options) {}
-
-    /// The untyped form.
-    const detail::Reducer& reducer() const noexcept { return reducer_; }
+    /// Builds a function from a file on disk, or from one in `options.module.sources`. That takes time, so keep it.
+    RawReduceOperator(const Context& context, ValueType type, const std::filesystem::path& file,
+                      const OperatorOptions& options);
 
 private:
-    detail::Reducer reducer_;
+    friend detail::ReduceKernel;
+
+    Reduction built_in_ = Reduction::sum;
+    std::shared_ptr<const detail::ReduceKernel> custom_;
+    ValueType type_;
+};
+
+/// A RawReduceOperator for values of type T.
+template <DeviceValue T>
+class ReduceOperator : public RawReduceOperator {
+public:
+    ReduceOperator(Reduction built_in) requires Number<T> : RawReduceOperator(built_in) {}
+
+    ReduceOperator(const Context& context, const std::filesystem::path& file, const OperatorOptions& options)
+        : RawReduceOperator(context, value_type_of<T>, file, options) {}
 };
 
 } // namespace clbuf

@@ -1,23 +1,24 @@
 #pragma once
 
-#include <clbuf/algorithm/concepts.hpp>
+#include <clbuf/algorithm/output.hpp>
 
 namespace clbuf {
 
-namespace detail {
-void scan(const RawView& input, const RawView& output, bool inclusive);
-} // namespace detail
+/// Sets output[i] to the sum of input[0] to input[i]. Both have element size 1, and they may be the same memory.
+/// A buffer is resized to the input's length, and a view must have exactly that length.
+void inclusive_scan(const UntypedView& input, const RawOutput& output);
 
-/// Sets output[i] to the sum of input[0] to input[i]. Both have element size 1, and they may be the same.
 template <NumberArray Input>
-void inclusive_scan(const Input& input, const BufferView<ValueOf<Input>>& output) {
-    detail::scan(input, output, true);
+void inclusive_scan(const Input& input, const OutputFor<Input>& output) {
+    clbuf::inclusive_scan(RawView(input), output);
 }
 
-/// Sets output[i] to the sum of the values before input[i]. Both have element size 1, and they may be the same.
+/// Sets output[i] to the sum of the values before input[i]. The arguments are as for inclusive_scan().
+void exclusive_scan(const UntypedView& input, const RawOutput& output);
+
 template <NumberArray Input>
-void exclusive_scan(const Input& input, const BufferView<ValueOf<Input>>& output) {
-    detail::scan(input, output, false);
+void exclusive_scan(const Input& input, const OutputFor<Input>& output) {
+    clbuf::exclusive_scan(RawView(input), output);
 }
 
 } // namespace clbuf

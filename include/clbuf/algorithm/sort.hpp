@@ -6,29 +6,30 @@
 
 namespace clbuf {
 
-/// What to sort by. Fewer bits take less time.
+/// Which bits of a key to sort by, and in which direction. Fewer bits take less time.
 struct SortOptions {
     unsigned begin_bit = 0;          ///< Lower bits of a key are ignored.
     std::optional<unsigned> end_bit; ///< This bit and higher ones are ignored; by default none is.
     bool descending = false;
 };
 
-namespace detail {
-void sort(const RawView& keys, const std::optional<RawView>& values, const SortOptions& options);
-} // namespace detail
+/// Sorts numbers in place with a stable radix sort. The two zeros are equal, and NaNs go last.
+/// There must be fewer than 2^32 keys, of element size 1.
+void sort(const UntypedView& keys, const SortOptions& options = {});
 
-/// A stable radix sort of fewer than 2^32 keys, of element size 1. Both zeros are equal, and NaNs go last.
 template <WritableArray Keys>
 requires NumberArray<Keys>
 void sort(Keys&& keys, const SortOptions& options = {}) {
-    detail::sort(keys, std::nullopt, options);
+    clbuf::sort(RawView(keys), options);
 }
 
-/// The same, and each element of `values`, of any type and size, moves with its key.
+/// Sorts `keys` as sort() does, and moves each element of `values`, of any type and size, with its key.
+void sort_by_key(const UntypedView& keys, const RawView& values, const SortOptions& options = {});
+
 template <WritableArray Keys, WritableArray Values>
 requires NumberArray<Keys>
 void sort_by_key(Keys&& keys, Values&& values, const SortOptions& options = {}) {
-    detail::sort(keys, RawView(values), options);
+    clbuf::sort_by_key(RawView(keys), values, options);
 }
 
 } // namespace clbuf
