@@ -4,6 +4,7 @@
 #include "reading_files.hpp"
 
 #include <clbuf/mesh/read.hpp>
+#include <clbuf/mesh/threads.hpp>
 
 #include <spdlog/fmt/fmt.h>
 
@@ -13,6 +14,7 @@
 #endif
 
 #include <cmath>
+#include <future>
 
 namespace clbuf::bench {
 namespace {
@@ -48,6 +50,23 @@ void time_reading(const std::string& work, const mesh::Mesh& scan, const Reading
     report(row);
 }
 
+/// As `clbuf compare` does, while the driver starts. The target is for 16 cores.
+void time_reading_two(const std::string& work, const mesh::Mesh& grid, FileKind kind) {
+    const ScratchFile first(grid, kind);
+    const ScratchFile second(grid, kind);
+    std::array<mesh::Mesh, 2> found;
+    const auto read_both = [&] {
+        auto reading = std::async(std::launch::async, mesh::read_mesh, first.path());
+        found = {mesh::read_mesh(second.path()), reading.get()};
+    };
+    Row row{.work = work, .value = quantile(times_ms(read_both, {.at_least = 3}, [&] { found = {}; }), 0.5)};
+    row.target = mesh::thread_limit() >= 16 ? std::optional(250.0) : std::nullopt;
+    require(found[0].triangles == grid.triangles && found[1].triangles == grid.triangles &&
+                std::abs(area(found[0]) / area(grid) - 1) < 1e-5,
+            work);
+    report(row);
+}
+
 void run_reading(const Context& /*context*/) {
     const ReadingCase formats[] = {{"OBJ", FileKind::obj, 300},
                                    {"OFF", FileKind::off, 300},
@@ -62,6 +81,12 @@ void run_reading(const Context& /*context*/) {
                 time_reading(work, scan, format);
             }
         }
+    }
+    if (const std::string work = "read two OBJ, 4.3 M each"; wanted(work)) {
+        time_reading_two(work, wavy_grid(1467), FileKind::obj);
+    }
+    if (const std::string work = "read two binary PLY, 17 M each"; wanted(work)) {
+        time_reading_two(work, wavy_grid(2917), FileKind::binary_ply);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <cmath>
 #include <fstream>
 #include <random>
 
@@ -72,6 +73,20 @@ mesh::Mesh skull_scan(unsigned levels, double amplitude) {
         result.vertices.push_back({x, y, z});
     }
     return result;
+}
+
+mesh::Mesh wavy_grid(std::uint32_t side) {
+    mesh::Mesh grid;
+    for (std::uint32_t i = 0; i < side; ++i) {
+        for (std::uint32_t j = 0; j < side; ++j) {
+            grid.vertices.push_back({3.0 * i / side - 1, 2.0 * j / side - 1, std::sin(i / 50.0) * std::cos(j / 70.0)});
+            if (const std::uint32_t at = i * side + j; i + 1 < side && j + 1 < side) {
+                grid.triangles.push_back({at, at + side, at + side + 1});
+                grid.triangles.push_back({at, at + side + 1, at + 1});
+            }
+        }
+    }
+    return grid;
 }
 
 ScratchFile::ScratchFile(const mesh::Mesh& mesh, FileKind kind) {

@@ -10,6 +10,9 @@ namespace clbuf::bench {
 /// The test skull, with each triangle split in four `levels` times, and displaced as in the scan pair.
 mesh::Mesh skull_scan(unsigned levels, double amplitude = 0);
 
+/// A sheet of `side` by `side` vertices.
+mesh::Mesh wavy_grid(std::uint32_t side);
+
 enum class FileKind { obj, off, text_ply, text_stl, binary_ply, binary_stl };
 
 /// A mesh saved in the temporary folder until the end of the scope.

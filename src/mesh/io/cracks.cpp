@@ -21,9 +21,12 @@ Bounds bulk_of(const Mesh& mesh) {
             const std::size_t corner = i * corners / values.size();
             values[i] = mesh.vertices[mesh.triangles[corner / 3][corner % 3]][axis];
         }
-        std::sort(values.begin(), values.end());
-        box.min[axis] = values[values.size() / 50];
-        box.max[axis] = values[values.size() - 1 - values.size() / 50];
+        const auto ranked = [&](std::size_t rank) {
+            std::nth_element(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(rank), values.end());
+            return values[rank];
+        };
+        box.min[axis] = ranked(values.size() / 50);
+        box.max[axis] = ranked(values.size() - 1 - values.size() / 50);
     }
     return box;
 }

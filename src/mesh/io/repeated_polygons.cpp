@@ -74,23 +74,22 @@ void match_repeated_polygons(std::span<const Point> vertices, std::span<FaceList
     }
 
     Numbering<std::uint64_t> outlines(count);
-    reserve_in_memory(outlines.keys, count);
-    std::vector<std::vector<std::uint32_t>> numbers;
-    numbers.reserve(lists.size());
+    std::vector<std::uint32_t> numbers;
+    reserve_in_memory(numbers, count);
     for (const auto& batch : hashes) {
-        numbers.push_back(outlines.numbers(batch));
+        outlines.append_numbers(batch, numbers);
     }
     if (outlines.keys.size() == count) {
         return;
     }
     std::vector<std::span<const Triangle>> firsts;
-    for (std::size_t chunk = 0; chunk < lists.size(); ++chunk) {
-        auto number = numbers[chunk].begin();
-        for (FaceList::Fan& fan : lists[chunk].fans()) {
+    auto number = numbers.begin();
+    for (FaceList& list : lists) {
+        for (FaceList::Fan& fan : list.fans()) {
             if (const std::uint32_t outline = *number++; outline == firsts.size()) {
-                firsts.emplace_back(lists[chunk].triangles(fan));
+                firsts.emplace_back(list.triangles(fan));
             } else {
-                fan.is_reversed = follow_outline(vertices, firsts[outline], lists[chunk].triangles(fan));
+                fan.is_reversed = follow_outline(vertices, firsts[outline], list.triangles(fan));
             }
         }
     }

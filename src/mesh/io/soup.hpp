@@ -17,6 +17,11 @@ struct Soup {
     std::vector<std::uint32_t> face_sizes;
 };
 
+/// A surface has half as many vertices as triangles, and a few more along its edges.
+constexpr std::size_t expected_vertices(std::size_t triangles) {
+    return triangles * 5 / 8;
+}
+
 /// The mesh in which corners that are equal, or that leave a crack of rounding noise, are one vertex.
 Mesh join_soups(std::vector<Soup> soups);
 

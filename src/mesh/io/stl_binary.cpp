@@ -17,21 +17,39 @@ std::size_t declared_facets(const FileBytes& file) {
 }
 
 /// Reads facets of 50 bytes each, from `start` on.
+Soup read_binary_soup(const FileBytes& file, std::size_t start, std::size_t facets) {
+    constexpr std::size_t batch_facets = 1024;
+    Numbering<PointBits> positions(expected_vertices(facets));
+    Soup soup;
+    reserve_in_memory(soup.corners, 3 * facets);
+    std::string buffer;
+    std::vector<PointBits> batch;
+    for (std::size_t first = 0; first < facets; first += batch_facets) {
+        const std::size_t count = std::min(batch_facets, facets - first);
+        const char* facet = file.part(start + first * stl_facet_size, count * stl_facet_size, buffer).data();
+        batch.resize(3 * count);
+        for (auto corner = batch.begin(); corner != batch.end(); facet += stl_facet_size) {
+            const auto value = [&](std::size_t at) { return load<float, std::endian::little>(facet + at); };
+            // The normal comes first, and is not trusted.
+            for (const std::size_t at : {12, 24, 36}) {
+                *corner++ = bits_of({value(at), value(at + 4), value(at + 8)});
+            }
+        }
+        positions.append_numbers(batch, soup.corners);
+    }
+    soup.positions = std::move(positions.keys);
+    return soup;
+}
+
 Mesh read_binary_facets(const FileBytes& file, std::size_t start, std::size_t facets) {
-    constexpr std::size_t grain = file_chunk_size / stl_facet_size;
+    // Chunks pay only if neighbouring facets share their corners, which a sample from the middle tells.
+    const std::size_t sample = std::min<std::size_t>(facets / 2, 2048);
+    const bool is_coherent =
+        read_binary_soup(file, start + facets / 2 * stl_facet_size, sample).positions.size() <= 3 * sample / 2;
+    const std::size_t grain = is_coherent ? file_chunk_size / stl_facet_size : facets;
     std::vector<Soup> soups((facets + grain - 1) / grain);
     parallel_for(facets, grain, [&](std::size_t begin, std::size_t end) {
-        std::string buffer;
-        const auto bytes = file.part(start + begin * stl_facet_size, (end - begin) * stl_facet_size, buffer);
-        std::vector<std::uint32_t> corners(3 * (end - begin));
-        Numbering<PointBits> positions(corners.size());
-        for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-            // The normal comes first, and is not trusted.
-            const char* at = &bytes[corner / 3 * stl_facet_size + 12 * (1 + corner % 3)];
-            const auto value = [&](std::size_t axis) { return load<float, std::endian::little>(at + 4 * axis); };
-            corners[corner] = positions.number(bits_of({value(0), value(1), value(2)}));
-        }
-        soups[begin / grain] = {positions.keys, std::move(corners)};
+        soups[begin / grain] = read_binary_soup(file, start + begin * stl_facet_size, end - begin);
     });
     return join_soups(std::move(soups));
 }

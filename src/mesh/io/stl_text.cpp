@@ -10,8 +10,7 @@ namespace {
 /// close together.
 class CornerReader {
 public:
-    explicit CornerReader(const Scanner& text)
-        : positions_(text.remaining() / std::string_view("vertex 0 0 0").size()) {}
+    explicit CornerReader(const Scanner& text) : positions_(text.remaining() / typical_facet_size) {}
 
     std::uint32_t read(Scanner& text) {
         constexpr std::size_t longest_line = 128;
@@ -33,6 +32,7 @@ public:
     const std::vector<PointBits>& positions() const { return positions_.keys; }
 
 private:
+    static constexpr std::size_t typical_facet_size = 200;
     static constexpr std::size_t places = 2048;
 
     struct Known {

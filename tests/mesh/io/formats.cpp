@@ -166,8 +166,8 @@ TEST_CASE("STL: broken normals, split keywords and several solids") {
 TEST_CASE("STL: a far stray does not widen the cracks that are closed") {
     std::string text = "solid\n";
     for (int x = 0; x < 300; ++x) {
-        const std::string corner = "vertex " + (x == 0 ? "1e15" : std::to_string(x));
-        text += "facet\n" + corner + " 0 0\n" + corner + " 0 1\n" + corner + " 1 0\nendloop\n";
+        text += replaced("facet\nvertex X 0 0\nvertex X 0 1\nvertex X 1 0\nendloop\n", "X",
+                         x == 0 ? "1e15" : std::to_string(x));
     }
     CHECK(parse_mesh(text + "endsolid\n", "a.stl").vertices.size() == 900);
 }

@@ -103,8 +103,9 @@ TEST_CASE("a polygon that repeats another is cut into the same triangles, and ke
     for (const std::string corners :
          {"v 0 0 0\nv 1 0 0\nv 1 1 0.3\nv 0 1 0\n", "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 0\n"}) {
         const Mesh alone = parse_mesh(corners + "f 1 2 3 4\n", "a.obj");
+        const std::string twice = corners + corners + "f 1 2 3 4\nf ";
         for (const std::string repeat : {"5 6 7 8", "6 7 8 5", "8 5 6 7", "8 7 6 5", "7 6 5 8", "6 5 8 7"}) {
-            const Mesh mesh = parse_mesh(corners + corners + "f 1 2 3 4\nf " + repeat + "\n", "a.obj");
+            const Mesh mesh = parse_mesh(twice + repeat, "a.obj");
             const bool is_reversed = repeat.find("7 6") != std::string::npos || repeat == "6 5 8 7";
             std::vector<Triangle> alike = alone.triangles;
             for (const auto [a, b, c] : alone.triangles) {
