@@ -11,23 +11,32 @@ typedef struct {
 
 #if GROUP == 1
 
-/// How many indices ahead to prefetch the element that one names.
-#define PREFETCH_DISTANCE 96
+#define PREFETCH_DISTANCE 96   // How many indices ahead to prefetch the element that one names.
+#define CACHED_BYTES (4 << 20) // A smaller array stays in the cache, where prefetching only costs time.
+
+INLINE void move_element(Move move, ulong own) {
+    const ulong index = move.indices[own];
+    if (index < move.limit) {
+        global const WORD* from = move.input + (SCATTERS ? own : index) * WORDS;
+        global WORD* to = move.output + (SCATTERS ? index : own) * WORDS;
+        for (ulong word = 0; word < WORDS; ++word) {
+            to[word] = from[word];
+        }
+    }
+}
 
 /// A CPU's chunk consists of whole elements. Plain loads are faster here than its vector gathers.
 INLINE void move_chunk(Move move, Span words) {
     const ulong end = words.end / WORDS;
-    SCALAR_LOOP for (ulong own = words.begin / WORDS; own < end; ++own) {
-        const ulong ahead = move.indices[min(own + PREFETCH_DISTANCE, end - 1)];
-        PREFETCH((SCATTERS ? move.output : move.input) + ahead * WORDS);
-        const ulong index = move.indices[own];
-        if (index < move.limit) {
-            global const WORD* from = move.input + (SCATTERS ? own : index) * WORDS;
-            global WORD* to = move.output + (SCATTERS ? index : own) * WORDS;
-            for (ulong word = 0; word < WORDS; ++word) {
-                to[word] = from[word];
-            }
+    ulong own = words.begin / WORDS;
+    if (move.limit * WORDS * sizeof(WORD) > CACHED_BYTES) {
+        SCALAR_LOOP for (; own + PREFETCH_DISTANCE < end; ++own) {
+            PREFETCH((SCATTERS ? move.output : move.input) + (ulong)move.indices[own + PREFETCH_DISTANCE] * WORDS);
+            move_element(move, own);
         }
+    }
+    SCALAR_LOOP for (; own < end; ++own) {
+        move_element(move, own);
     }
 }
 

@@ -1,4 +1,4 @@
-// Prefix sums in which no work-group waits for another: reduce.cl has added up the chunks before. Floats are always
+// Prefix sums. reduce.cl adds up the chunks first, so no work-group waits for another. Floats are always
 // added in the same order, and their rounding errors build up only within a tile, since a Total is carried between
 // them.
 #include "operators.cl"

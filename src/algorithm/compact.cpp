@@ -18,7 +18,7 @@ std::size_t run_compaction(const Checks& check, const std::string& file, Defines
     }
     const Context context = words.context();
     const Tuning& tuning = tuning_for(context);
-    const std::size_t run = tuning.scan_run(sizeof(std::uint32_t));
+    const std::size_t run = tuning.compact_run;
     defines.merge(word_defines(words.type().size, words.element_size()));
     defines["RUN"] = std::to_string(run);
     const Kernel& count_kept = cached_kernel(context, file, defines, "count_kept");

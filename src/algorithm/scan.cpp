@@ -6,34 +6,19 @@ namespace clbuf {
 namespace detail {
 namespace {
 
-/// The kernel of scan.cl or of scan_look_back.cl, for values of one type.
-const Kernel& scan_kernel(const RawView& input, const std::string& file) {
-    const Tuning& tuning = tuning_for(input.context());
-    Defines defines = Operator::of(Reduction::sum, input.type()).defines;
-    defines["RUN"] = std::to_string(tuning.scan_run(input.type().size));
-    return cached_kernel(input.context(), file, defines, "scan");
-}
-
-void scan_looking_back(const RawView& input, const RawOutput& output, std::uint32_t inclusive) {
-    const Context context = input.context();
-    const Tuning& tuning = tuning_for(context);
-    const Kernel& scan = scan_kernel(input, "scan_look_back.cl");
-    const Chunks tiles = Chunks::of(input.count(), tuning.group * tuning.scan_run(input.type().size), 1);
-    const std::size_t posts = tiles.count + tiles.count / tuning.group;
-    const std::size_t words = tiles.count > 1 ? 1 + posts * (input.type().size / 4) : 0;
-    BufferGPU<std::uint64_t> board(context, words, {.name = "scan board"});
-    scan(tiles.range(tuning.group), with_offset(input), with_offset(without_sign(output.prepare(input.count()))),
-         input.count(), board, inclusive);
-}
-
 /// Each group scans a span of whole tiles. It starts from the totals of earlier chunks, which divide a span evenly.
 void reduce_then_scan(const RawView& input, const RawOutput& output, std::uint32_t inclusive) {
     const Context context = input.context();
     const Tuning& tuning = tuning_for(context);
-    const Kernel& scan = scan_kernel(input, "scan.cl");
-    const ReduceKernel& sum = ReduceKernel::of(context, Operator::of(Reduction::sum, input.type()));
+    const Operator addition = Operator::of(Reduction::sum, input.type());
+    const std::size_t run = tuning.scan_run(input.type().size);
+    Defines defines = addition.defines;
+    defines["RUN"] = std::to_string(run);
+    const Kernel& scan = cached_kernel(context, "scan.cl", defines, "scan");
+    const ReduceKernel& sum = ReduceKernel::of(context, addition);
+
     const std::size_t count = input.count();
-    const std::size_t tile = tuning.group * tuning.scan_run(input.type().size);
+    const std::size_t tile = tuning.group * run;
     const Chunks even = Chunks::of(count, context.device(), tuning.scan, tile);
     const std::size_t per_span = std::max<std::size_t>(even.size / sum.split(input, 1).size, 1);
     const Chunks spans = Chunks::of(count, even.size, tile * per_span);
@@ -60,8 +45,7 @@ void scan(const RawView& input, const RawOutput& output, bool inclusive) {
         output.prepare(0);
         return;
     }
-    const auto run = tuning_for(input.context()).looks_back ? scan_looking_back : reduce_then_scan;
-    run(operands_of(Reduction::sum, input), output, inclusive ? 1 : 0);
+    reduce_then_scan(operands_of(Reduction::sum, input), output, inclusive ? 1 : 0);
 }
 
 } // namespace

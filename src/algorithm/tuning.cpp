@@ -16,6 +16,7 @@ Tuning cpu_tuning() {
             .read_ahead = 4 * kib,
             .scan = {128 * kib, 1},
             .scan_bytes = 1024,
+            .compact_run = 256,
             .gather = {64 * kib, 8},
             .histogram = {32 * kib, 4},
             .selection_bits = 16,
@@ -36,6 +37,7 @@ Tuning gpu_tuning() {
             .read_ahead = 0,
             .scan = {2 * kib, 8},
             .scan_bytes = 60,
+            .compact_run = 23,
             .gather = {512, 1024},
             .histogram = {4 * kib, 8},
             .selection_bits = 11,
@@ -48,14 +50,6 @@ Tuning gpu_tuning() {
             .looks_back = false};
 }
 
-/// NVIDIA's GPUs keep running a group once it has started, so one may wait for another.
-Tuning nvidia_tuning() {
-    Tuning tuning = gpu_tuning();
-    tuning.looks_back = true;
-    tuning.scan_bytes = 92;
-    return tuning;
-}
-
 Tuning choose_tuning(const Device& device) {
     // The tiled kernels need a warp's worth of work-items, and the local memory that OpenCL 1.2 promises.
     const std::size_t largest_group =
@@ -63,9 +57,9 @@ Tuning choose_tuning(const Device& device) {
     if (device.type == DeviceType::cpu || largest_group < 32 || device.local_memory < 32 * kib) {
         return cpu_tuning();
     }
-    // Not every driver for those GPUs has the atomics that looking back needs.
-    const bool is_nvidia = device.vendor.starts_with("NVIDIA") && device.has_extension("cl_khr_int64_base_atomics");
-    Tuning tuning = is_nvidia ? nvidia_tuning() : gpu_tuning();
+    Tuning tuning = gpu_tuning();
+    // NVIDIA's GPUs keep running a group once it has started, so one may wait for another.
+    tuning.looks_back = device.vendor.starts_with("NVIDIA");
     tuning.group = tuning.lanes = std::min(tuning.group, largest_group);
     tuning.sort_group = std::min(tuning.sort_group, largest_group);
     // The sort needs a work-item for each value of a digit.

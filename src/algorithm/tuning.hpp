@@ -21,8 +21,9 @@ struct Tuning {
     std::size_t lanes;      ///< Running totals in a group: `group`, or a power of two when that is 1.
     std::size_t read_ahead; ///< How many bytes ahead to prefetch, or 0 not to.
 
-    Grain scan;             ///< Also for compaction.
-    std::size_t scan_bytes; ///< Bytes of a tile for each work-item; at most 124 in a group of several.
+    Grain scan;              ///< Also for compaction.
+    std::size_t scan_bytes;  ///< Bytes of a tile for each work-item.
+    std::size_t compact_run; ///< Elements of a tile for each work-item: on a GPU, an odd number below 32.
 
     Grain gather; ///< Also for scatter.
 
@@ -37,7 +38,7 @@ struct Tuning {
     std::size_t sort_run;   ///< The most keys of a tile for each work-item.
     std::size_t digit_bits; ///< The most bits that one pass sorts by.
 
-    /// Whether groups of the scan and the sort may wait for those that started before them.
+    /// Whether groups of the sort may wait for those that started before them.
     bool looks_back;
 
     /// Values of a scan's tile for each work-item. On a GPU an odd number avoids bank conflicts.

@@ -29,16 +29,15 @@ void scans_are_right(const Context& context, const Trial& trial) {
 }
 
 TEST_CASE("scans match the standard library, in place too") {
-    for_all({Shape::native, Shape::tiled, Shape::looking_back}, trials(600'011),
-            [](const Context& context, const Trial& trial) {
-                scans_are_right<std::int32_t>(context, trial);
-                scans_are_right<float>(context, trial);
-            });
+    for_all({Shape::native, Shape::tiled}, trials(600'011), [](const Context& context, const Trial& trial) {
+        scans_are_right<std::int32_t>(context, trial);
+        scans_are_right<float>(context, trial);
+    });
     for_all({Shape::native}, trials(600'011), [](const Context& context, const Trial& trial) {
         scans_are_right<std::uint64_t>(context, trial);
         scans_are_right<double>(context, trial);
     });
-    for_all({Shape::looking_back}, trials(2'000'003), scans_are_right<std::uint64_t>);
+    for_all({Shape::tiled}, trials(600'011), scans_are_right<std::uint64_t>);
 }
 
 TEST_CASE("a long scan of floats is accurate and repeatable") {
@@ -71,7 +70,6 @@ TEST_CASE("scans name what is wrong with their arguments") {
 
 TEST_CASE("every scan kernel runs [small]") {
     for_all({Shape::serial, Shape::tiled}, {{4201, Pattern::uniform, 1}}, scans_are_right<float>);
-    for_all({Shape::looking_back}, {{90, Pattern::uniform, 1}, {95'001, Pattern::uniform, 1}}, scans_are_right<float>);
 }
 
 } // namespace

@@ -225,7 +225,7 @@ private:
         T theirs{};
         contest(
             "select_ranks", [&] { ours = select_ranks(random(), median).front(); },
-            [&] { theirs = Peer::nth_element(reordered, median.front()); }, [&] { return ours == theirs; }, {},
+            [&] { theirs = Peer::value_at_rank(reordered, median.front()); }, [&] { return ours == theirs; }, {},
             [&] { reordered.copy_from(random()); });
     }
 

@@ -9,7 +9,6 @@
 #include <boost/compute/algorithm/gather.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/min_element.hpp>
-#include <boost/compute/algorithm/nth_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/scatter.hpp>
@@ -116,11 +115,10 @@ std::size_t Boost<T>::sum_by_key(const Indices& keys, const Values& values, Indi
 }
 
 template <class T>
-T Boost<T>::nth_element(Values& values, std::size_t rank) {
+T Boost<T>::value_at_rank(Values& values, std::size_t rank) {
+    sort(values);
     Wrapped<T> in(values);
-    const auto nth = in.begin + static_cast<std::ptrdiff_t>(rank);
-    compute::nth_element(in.begin, nth, in.end, in.queue);
-    return nth.read(in.queue);
+    return (in.begin + static_cast<std::ptrdiff_t>(rank)).read(in.queue);
 }
 
 template <class T>

@@ -25,8 +25,8 @@ struct Boost {
     static std::size_t copy_positive(const Values& input, Values& output);
     static std::size_t unique(const Values& input, Values& output);
     static std::size_t sum_by_key(const Indices& keys, const Values& values, Indices& unique_keys, Values& sums);
-    /// Reorders `values`, where select_ranks() leaves them alone.
-    static T nth_element(Values& values, std::size_t rank);
+    /// Sorts `values` and reads one, which is far faster than Boost.Compute's nth_element.
+    static T value_at_rank(Values& values, std::size_t rank);
     static void gather(const Values& input, const Indices& indices, Values& output);
     static void scatter(const Values& input, const Indices& indices, Values& output);
     /// It has no histogram, so this is a kernel of its kind that counts the values 0 to 255 with atomics.
