@@ -54,7 +54,7 @@ INLINE void move_chunk(Move move, Span words) {
         }
         UNROLLED for (uint i = 0; i < BATCH; ++i) {
             const ulong own = first + i * GROUP;
-            if (i * GROUP < left && (SCATTERS || indices[i] < move.limit)) {
+            if (i * GROUP < left && (SCATTERS ? true : indices[i] < move.limit)) {
                 batch[i] = move.input[SCATTERS ? own : (ulong)indices[i] * WORDS + own % WORDS];
             }
         }

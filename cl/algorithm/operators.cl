@@ -1,15 +1,16 @@
 // The operators of a reduction over values of type T. The host picks one, which supplies:
-//   Total           what is known about some of the values
-//   empty_total()   the Total of none
-//   total_of()      the Total of one value, at a given index
-//   merge_totals()  the Total of two sets: associative and commutative, but a lone value always comes second
-//   store_total()   writes the answer for one of `width` components
-// A Total of two fields also names them, for fold.cl.
+//   Total             a summary of some of the values
+//   empty_total()     the Total of no values
+//   total_of()        the Total of one value, at a given index
+//   merge_totals()    the Total of two sets; it is associative and commutative, but a lone value must come second
+//   store_total()     writes the answer for one of `width` components
+//   value_of_total()  the answer as one T, for the operators that a scan or reduce_by_key can use
+// An operator whose Total has two fields also names them with the _FIELD macros, for fold.cl.
 #pragma once
 
 #include "common.cl"
 
-// A NaN comes only second, and loses.
+// A NaN can only be `b`, since no Total holds one, and it loses every comparison.
 #define SMALLER_OF(a, b) ((b) < (a) ? (b) : (a))
 #define LARGER_OF(a, b) ((b) > (a) ? (b) : (a))
 #define SUM_OF(a, b) ((a) + (b))

@@ -42,7 +42,12 @@ TEST_CASE("scans match the standard library, in place too") {
 
 TEST_CASE("a long scan of floats is accurate and repeatable") {
     constexpr std::size_t count = 20'000'003;
-    const Context& context = context_for(Shape::native);
+    Shape shape = Shape::native;
+    SUBCASE("as the device runs it") {}
+    SUBCASE("in tiles") {
+        shape = Shape::tiled;
+    }
+    const Context& context = context_for(shape);
     BufferGPU<float> values(context, count, uninitialized);
     BufferGPU<float> sums(context, count, uninitialized);
     values.fill(0.1F);

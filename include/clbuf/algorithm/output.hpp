@@ -2,7 +2,9 @@
 
 #include <clbuf/algorithm/concepts.hpp>
 
+#include <concepts>
 #include <cstddef>
+#include <utility>
 
 namespace clbuf {
 
