@@ -27,6 +27,7 @@ test_suites += {'core': {'sources': core_tests, 'dependencies': [opencl, spdlog,
 if get_option('mesh')
   subdir('mesh/io')
   subdir('mesh/bvh')
+  subdir('mesh/device')
   subdir('mesh/analysis')
 endif
 

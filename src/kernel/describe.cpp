@@ -61,6 +61,9 @@ std::vector<cl_ulong> run_probe(Engine& engine, const cl::Program& program, std:
     cl::Kernel kernel(program, probe_kernel, &status);
     check(status, "clCreateKernel", "the size probe");
     const cl::Buffer results(context, CL_MEM_WRITE_ONLY, std::span(sizes).size_bytes(), nullptr, &status);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        fail<OutOfMemory>("there is no device memory left for the size probe: {}", error_name(status));
+    }
     check(status, "clCreateBuffer", "the size probe");
     check(kernel.setArg(0, results), "clSetKernelArg", "the size probe");
     check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(1), cl::NDRange(1)), "clEnqueueNDRangeKernel",

@@ -29,11 +29,20 @@ struct BatchFiles : MeshFiles {
 TEST_CASE_FIXTURE(BatchFiles, "batch writes distances from rows to columns, on one device or several") {
     const std::string wanted = "mean,\"inner.obj\",\"outer.obj\",\"cloud.obj\"\n\"inner.obj\",0,2,\n"
                                "\"outer.obj\",3.4641,0,\n\"cloud.obj\",4,2,\n";
-    CHECK(matrix({"inner.obj", "outer.obj", "cloud.obj"}) == wanted);
+    CHECK(matrix({"inner.obj", "outer.obj", "cloud.obj", "--by", "vertices"}) == wanted);
     CHECK(outcome.status == 0);
     CHECK(outcome.err.empty());
-    CHECK(matrix({"inner.obj", "outer.obj", "cloud.obj"}, {"POCL_DEVICES=pthread pthread"}) == wanted);
+    CHECK(matrix({"inner.obj", "outer.obj", "cloud.obj", "--by", "vertices"}, {"POCL_DEVICES=pthread pthread"}) ==
+          wanted);
     CHECK(outcome.status == 0);
+}
+
+TEST_CASE_FIXTURE(BatchFiles, "cells go by area, and by vertices for a point cloud") {
+    const std::string rows = matrix({"outer.obj", "cloud.obj", "--against", "inner.obj", "--measure", "rms"});
+    // Over a face of the outer cube, the mean square is 4, and 8/9 more for each of its two axes.
+    CHECK(std::stod(rows.substr(rows.find("\"outer.obj\",") + 12)) ==
+          doctest::Approx(std::sqrt(4 + 16.0 / 9)).epsilon(1e-3));
+    CHECK(rows.ends_with("\"cloud.obj\",4.12311\n"));
 }
 
 TEST_CASE_FIXTURE(BatchFiles, "batch measures many against one") {

@@ -47,19 +47,32 @@ TEST_CASE_FIXTURE(MeshFiles, "compare prints both directions as JSON") {
     CHECK(json["a_to_b"]["overlap"]["signed_mean"].get<double>() == Approx(-2));
     CHECK(json["hausdorff"].get<double>() == Approx(2 * std::sqrt(3)));
 
+    CHECK(json["hausdorff_bound"].get<double>() == Approx(2 * std::sqrt(3)).epsilon(1e-3));
+    CHECK(json["a_to_b"]["surface"]["overlap"]["signed_mean"].get<double>() == Approx(-2));
+    CHECK(json["b_to_a"]["surface"]["rms"].get<double>() == Approx(std::sqrt(4 + 16.0 / 9)).epsilon(1e-3));
+    CHECK(json["a"]["skipped_vertices"] == 0);
+
     const auto one_way = compare_json({outer, cloud});
     CHECK(one_way["a_to_b"].is_null());
+    CHECK(one_way["b_to_a"]["surface"].is_null());
     CHECK_FALSE(one_way["b_to_a"].contains("signed_mean"));
 }
 
 TEST_CASE_FIXTURE(MeshFiles, "the table shows the overlap only where it differs") {
     const Outcome closed = run_clbuf({"compare", inner, outer});
     CHECK(has(closed.out, "Hausdorff distance: 3.4641"));
+    CHECK(closed.out.find("By area") < closed.out.find("By vertices"));
     CHECK_FALSE(has(closed.out, "overlap"));
     CHECK(closed.err.empty());
     const std::string left = save("left.obj", shapes::hills(6));
     CHECK(has(run_clbuf({"compare", left, save("right.obj", shapes::hills(6, 0.4))}).out, "overlap"));
     CHECK(compare_json({save("apart.obj", shapes::hills(6, 50)), left})["a_to_b"]["overlap"]["mean"].is_null());
+}
+
+TEST_CASE_FIXTURE(MeshFiles, "compare says how many points were missing") {
+    const std::string file = folder.write("gaps.obj", "v 0 0 9\nv nan 0 0\nv 0 0 inf\n");
+    CHECK(compare_json({file, outer})["a"]["skipped_vertices"] == 2);
+    CHECK(has(run_clbuf({"compare", file, outer}).out, "1 vertices (2 more skipped"));
 }
 
 TEST_CASE_FIXTURE(MeshFiles, "compare writes each vertex in the file's order") {

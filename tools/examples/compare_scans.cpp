@@ -8,15 +8,14 @@
 int main() {
     const clbuf::mesh::Mesh scan = clbuf::mesh::read_mesh("tools/examples/meshes/scan.obj");
     const clbuf::mesh::Mesh design = clbuf::mesh::read_mesh("tools/examples/meshes/design.off");
-    const bool is_closed = clbuf::mesh::topology(design).boundary_edges == 0;
-    std::cout << "area " << clbuf::mesh::area(design) << (is_closed ? ", closed\n" : ", open\n");
+    std::cout << design.triangles.size() << " triangles, area " << clbuf::mesh::area(design) << '\n';
 
     const clbuf::Context context;
     const clbuf::mesh::CompareOptions options{.is_signed = true, .align = clbuf::mesh::AlignOptions{}};
     const clbuf::mesh::Monitor monitor{.progress = [](double done) { std::cerr << int(100 * done) << "%\r"; }};
     const clbuf::mesh::Comparison result = clbuf::mesh::compare(context, scan, design, options, monitor);
-    if (result.alignment->converged() && result.a_to_b) {
-        std::cout << "RMS " << result.a_to_b->overlap.rms << ", Hausdorff " << result.hausdorff << '\n';
+    if (result.alignment->converged() && result.a_to_b && result.a_to_b->surface) {
+        std::cout << "RMS " << result.a_to_b->surface->overlap.rms << ", Hausdorff " << result.hausdorff << '\n';
     }
 
     const clbuf::mesh::Surface surface(context, design, {.is_signed = true});

@@ -1,6 +1,7 @@
 // One iteration of robust point-to-plane ICP, for several poses at once.
 // Lengths are in units of the moving mesh's radius, so that shrinking it gains nothing.
 
+#include "placement.cl"
 #include "surface.cl"
 
 /// A sample's row: the derivatives by rotation (3), translation (3) and scale, then the residual.
@@ -23,18 +24,26 @@ typedef struct {
     float tallies[TALLY_COUNT];
 } FitSums;
 
+/// Moves the same `sample_count` samples by each of the poses.
+kernel void move_samples(global const float* samples, uint sample_count, global const Placement* poses, uint count,
+                         global float* moved) {
+    FOR_SHARE(i, count) {
+        vstore3(placed(poses + i / sample_count, load_point(samples, i % sample_count)), i, moved);
+    }
+}
+
 kernel __attribute__((reqd_work_group_size(ALIGN_GROUP, 1, 1))) void
-sum_fit(global const float* points, global const uint4* hits, global const float* fits, uint samples_per_fit,
+sum_fit(global const float* points, global const BvhHit* hits, global const Fit* fits, uint samples_per_fit,
         global const float* vertices, global const uint* triangles, global const uint* across,
-        global const uchar* on_boundary, global float* all_sums) {
+        global const uchar* on_boundary, global FitSums* all_sums) {
     local float rows[ALIGN_GROUP][ROW_LENGTH + 1];
     local float tallies[ALIGN_GROUP][TALLY_COUNT];
     const uint sample = get_global_id(0);
     const uint lane = get_local_id(0);
-    const Fit fit = ((global const Fit*)fits)[sample / samples_per_fit];
+    const Fit fit = fits[sample / samples_per_fit];
     const Surface surface = {vertices, triangles, across, on_boundary};
 
-    BvhHit hit = load_hit(hits, sample);
+    BvhHit hit = hits[sample];
     const bool is_found = hit.triangle != BVH_MISS;
     hit.triangle = is_found ? hit.triangle : 0;
     const Feature feature = feature_at(hit);
@@ -47,8 +56,8 @@ sum_fit(global const float* points, global const uint4* hits, global const float
     // The gradient of the distance. Very near an edge, rounding leaves the offset no direction.
     const float3 normal = feature.kind != FACE && distance > 1e-5f ? offset / distance : unit_normal(edges_of(corners));
     const float3 arm = (point - (float3)(fit.centre[0], fit.centre[1], fit.centre[2])) / fit.radius;
-    const float residual = inner(offset, normal);
-    const float8 row = (float8)(outer(arm, normal), normal, inner(arm, normal) - residual, residual);
+    const float residual = dot_product(offset, normal);
+    const float8 row = (float8)(cross_product(arm, normal), normal, dot_product(arm, normal) - residual, residual);
 
     // The square root of the Geman-McClure weight.
     const float excess = distance / fit.reach;
@@ -69,7 +78,7 @@ sum_fit(global const float* points, global const uint4* hits, global const float
         product += rows[i][lane / ROW_LENGTH] * rows[i][lane % ROW_LENGTH];
         tally += tallies[i][lane % TALLY_COUNT];
     }
-    global FitSums* sums = (global FitSums*)all_sums + get_group_id(0);
+    global FitSums* sums = all_sums + get_group_id(0);
     sums->products[lane] = product;
     if (lane < TALLY_COUNT) {
         sums->tallies[lane] = tally;

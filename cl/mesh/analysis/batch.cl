@@ -1,32 +1,37 @@
-// Sums blocks of distances, each of which belongs to one mesh.
+// Sums blocks of weighted distances, each of which belongs to one mesh.
+#include "../device/triangle.cl"
+#include "distance.cl"
 
-#include "triangle.cl"
+/// The sums are of weight times distance / maximum and its square, which stay in range that way.
+typedef struct {
+    float count, weight, maximum, sum, squares;
+} BlockSum;
 
-/// The count, the maximum, and the sums of distance / maximum and of its square, which stays in range that way.
-INLINE float4 sum_block(global const uint2* block, uint size, bool overlap_only) {
-    float count = 0;
-    float maximum = 0;
-    for (uint i = 0; i < size; ++i) {
-        const bool counts = !(overlap_only && block[i].y);
-        count += counts;
-        maximum = larger(maximum, counts ? as_float(block[i].x) : 0);
+INLINE BlockSum sum_block(global const SurfaceDistance* block, global const float* weights, uint length,
+                          bool overlap_only) {
+    BlockSum total = {0, 0, 0, 0, 0};
+    for (uint i = 0; i < length; ++i) {
+        const bool counts = weights[i] > 0 && !(overlap_only && block[i].on_boundary);
+        total.count += counts;
+        total.maximum = larger(total.maximum, counts ? block[i].distance : 0);
     }
-    const float scale = 1 / larger(maximum, FLT_MIN);
-    float sum = 0;
-    float squares = 0;
-    for (uint i = 0; i < size; ++i) {
-        const float share = overlap_only && block[i].y ? 0 : as_float(block[i].x) * scale;
-        sum += share;
-        squares += share * share;
+    const float scale = 1 / larger(total.maximum, FLT_MIN);
+    for (uint i = 0; i < length; ++i) {
+        const bool counts = weights[i] > 0 && !(overlap_only && block[i].on_boundary);
+        const float weight = counts ? weights[i] : 0;
+        const float share = counts ? block[i].distance * scale : 0;
+        total.weight += weight;
+        total.sum += weight * share;
+        total.squares += weight * share * share;
     }
-    return (float4)(count, maximum, sum, squares);
+    return total;
 }
 
-/// Each block gets two sums: of all its `sizes[block]` SurfaceDistances, and of those in the overlap.
-kernel void sum_blocks(global const uint2* distances, global const uint* sizes, uint block_count, uint block_length,
-                       global float4* sums) {
-    const size_t i = get_global_id(0);
-    if (i < 2 * block_count) {
-        sums[i] = sum_block(distances + i / 2 * block_length, sizes[i / 2], i % 2);
+/// Each block gets two sums: of all its distances that have a weight, and of those in the overlap.
+kernel void sum_blocks(global const SurfaceDistance* distances, global const float* weights, ulong weights_offset,
+                       uint block_count, uint block_length, global BlockSum* sums) {
+    FOR_SHARE(i, 2 * block_count) {
+        const size_t first = (size_t)(i / 2) * block_length;
+        sums[i] = sum_block(distances + first, weights + weights_offset + first, block_length, i % 2);
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clbuf/context.hpp>
+#include <clbuf/mesh/device_mesh.hpp>
 #include <clbuf/mesh/monitor.hpp>
 #include <clbuf/mesh/transform.hpp>
 
@@ -35,7 +35,7 @@ struct Alignment {
     /// Takes the moving mesh onto the fixed one: the best pose found, whatever the outcome.
     Transform transform;
     AlignOutcome outcome = AlignOutcome::no_overlap;
-    /// Of all stages together.
+    /// The iterations of all stages together.
     std::size_t iterations = 0;
     /// The share of the samples that are neither boundary matches nor outliers.
     double inliers = 0;
@@ -46,6 +46,10 @@ struct Alignment {
 };
 
 /// Fits `moving` to `fixed` by robust point-to-plane ICP from several starts. Either may be a point cloud.
+Alignment align(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options = {},
+                const Monitor& monitor = {});
+
+/// The same for meshes on the host.
 Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options = {},
                 const Monitor& monitor = {});
 

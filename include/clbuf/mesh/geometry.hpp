@@ -14,6 +14,7 @@ using Point = std::array<double, 3>;
 using Triangle = std::array<std::uint32_t, 3>;
 
 /// A triangle mesh on the host. Without triangles it is a point cloud.
+/// A vertex that is not finite is a missing measurement: it is passed over, and so is any triangle that uses it.
 struct Mesh {
     std::vector<Point> vertices;
     std::vector<Triangle> triangles;

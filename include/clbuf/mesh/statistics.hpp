@@ -23,7 +23,12 @@ struct Statistics : Summary {
     double signed_mean = 0; ///< The one figure that keeps the signs.
 };
 
-/// Sums in double precision. NaN stands for "not measured", and is left out.
-Statistics statistics(std::vector<float> distances);
+/// The same figures over every point of a surface, by area. They come from `count` weighted samples.
+struct SurfaceStatistics : Statistics {
+    double area = 0;
+};
+
+/// Sums in double precision. NaN stands for "not measured" and infinity for a ray's miss: both are left out.
+Statistics statistics(const std::vector<float>& distances);
 
 } // namespace clbuf::mesh

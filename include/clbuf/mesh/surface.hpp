@@ -1,8 +1,6 @@
 #pragma once
 
-#include <clbuf/buffer.hpp>
-#include <clbuf/mesh/bvh.hpp>
-#include <clbuf/mesh/geometry.hpp>
+#include <clbuf/mesh/device_mesh.hpp>
 
 #include <cstdint>
 
@@ -18,46 +16,37 @@ struct SurfaceDistance {
 
 /// What a Surface is prepared for.
 struct SurfaceOptions {
-    /// Prepares pseudonormals, so that distances have a sign. Triangles are first turned as by `oriented`.
+    /// Gives distances a sign: negative inside a solid, and behind a sheet. See Orientation.
     bool is_signed = false;
 };
 
-/// A mesh on the device, with its tree and its topology. Device coordinates are relative to `origin()`, so that a
-/// mesh far from zero loses no precision. A const Surface may be shared between threads.
+/// Measures points against a DeviceMesh, which it shares. A const Surface may be used by several threads.
 class Surface {
 public:
-    /// Throws `ArgumentError` for a mesh that is invalid, has no triangles, or is too large or small for floats.
+    /// Computes what the measurements need and the mesh still lacks. Throws `ArgumentError` for a point cloud.
+    explicit Surface(const DeviceMesh& mesh, const SurfaceOptions& options = {});
+    /// Uploads the mesh first.
     Surface(const Context& context, const Mesh& mesh, const SurfaceOptions& options = {});
 
     /// Resizes `results` and measures each point, given relative to `origin()`. Does not wait.
     void distances(const BufferView<const float>& points, BufferGPU<SurfaceDistance>& results) const;
 
-    /// The centre of the mesh's bounds.
-    const Point& origin() const noexcept { return origin_; }
-    /// The tree over vertices() and triangles().
-    const Bvh& bvh() const noexcept { return bvh_; }
-    Context context() const { return vertices_.context(); }
+    const DeviceMesh& mesh() const noexcept { return mesh_; }
+    Context context() const { return mesh_.context(); }
+    /// What the device's coordinates are relative to, so that a mesh far from zero loses no precision.
+    const Point& origin() const noexcept { return mesh_.origin(); }
 
-    /// Relative to origin().
-    BufferView<const float> vertices() const { return vertices_; }
-    /// From the mesh's `topology` if it is signed, and else from its `boundary_topology`.
-    BufferView<const std::uint32_t> triangles() const { return triangles_; }
-    BufferView<const std::uint32_t> across() const { return across_; }
-    BufferView<const std::uint8_t> on_boundary() const { return on_boundary_; }
+    // The parts of mesh() that a kernel needs to interpret a closest point.
+
+    const Bvh& bvh() const { return mesh_.bvh(); }
+    BufferView<const float> vertices() const { return mesh_.positions(); }
+    BufferView<const std::uint32_t> triangles() const { return mesh_.welded_triangles(); }
+    BufferView<const std::uint32_t> across() const { return mesh_.neighbours().across; }
+    BufferView<const std::uint8_t> on_boundary() const { return mesh_.neighbours().on_boundary; }
 
 private:
-    struct Prepared;
-    Surface(const Context& context, const Prepared& prepared);
-
-    Point origin_;
-    float horizon_;
-    BufferGPU<float> vertices_;
-    BufferGPU<std::uint32_t> triangles_;
-    Bvh bvh_;
-    BufferGPU<std::uint32_t> across_;
-    BufferGPU<std::uint8_t> on_boundary_;
-    BufferGPU<float> planes_;
-    BufferGPU<float> normals_;
+    DeviceMesh mesh_;
+    bool is_signed_;
 };
 
 } // namespace clbuf::mesh

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <clbuf/mesh/geometry.hpp>
+// A DeviceMesh's topology, brought back to the host. To ask a mesh for more than one thing, make the DeviceMesh.
+
+#include <clbuf/mesh/device_mesh.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -9,36 +11,26 @@
 
 namespace clbuf::mesh {
 
-/// How a mesh's triangles join. Side `3 * t + k` runs from corner `k` of triangle `t` to its next corner.
+/// A host copy of a mesh's welded triangles and its Neighbours.
 struct Topology {
-    /// In `across`: no other triangle shares the side.
-    static constexpr std::uint32_t open = 0xffffffff;
+    static constexpr std::uint32_t open = Neighbours::open;
 
-    /// The mesh's triangles, with each welded vertex replaced by the first of its group.
     std::vector<Triangle> triangles;
-    /// For each side, a side of another triangle on the same edge, or `open`.
     std::vector<std::uint32_t> across;
-    /// For each vertex, 1 if an open edge ends there.
     std::vector<std::uint8_t> on_boundary;
-    /// The number of edges with only one triangle: zero for a closed mesh.
     std::size_t boundary_edges = 0;
 };
 
-/// Finds each triangle's neighbours, after closing seams: vertices on open or zero-length edges count as one if they
-/// lie within `tolerance`. The default is a millionth of the diagonal, and at most a thousandth of a typical edge.
-Topology topology(const Mesh& mesh, std::optional<double> tolerance = {});
+/// Finds each triangle's neighbours, after closing seams. `tolerance` is DeviceMeshOptions::weld_tolerance.
+Topology topology(const Context& context, const Mesh& mesh, std::optional<double> tolerance = {});
 
-/// Finds only the boundary, several times sooner: a side that is not open may lead back to itself.
-Topology boundary_topology(const Mesh& mesh, std::optional<double> tolerance = {});
+/// The mesh with its seams closed as by `topology`, and without unused vertices. The rest keep their order.
+Mesh welded(const Context& context, Mesh mesh, std::optional<double> tolerance = {});
 
-/// The mesh with its open seams closed as by `topology`, and without unused vertices. The rest keep their order.
-Mesh welded(Mesh mesh, std::optional<double> tolerance = {});
+/// The mesh with its triangles turned to face outwards, body by body, as Orientation::facing says.
+Mesh oriented(const Context& context, Mesh mesh);
 
-/// The mesh with stray triangles turned to face the same way as most of their connected part, and with all of them
-/// turned if the mesh is closed and inside out.
-Mesh oriented(Mesh mesh);
-
-/// Whether `oriented` would leave the mesh as it is. It needs the result of `topology`, not `boundary_topology`.
-bool is_oriented(const Mesh& mesh, const Topology& topology);
+/// Whether `oriented` would turn no triangle.
+bool is_oriented(const Context& context, const Mesh& mesh);
 
 } // namespace clbuf::mesh

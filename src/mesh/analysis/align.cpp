@@ -1,16 +1,16 @@
 #include <clbuf/mesh/align.hpp>
 
+#include "../device/survey.hpp"
 #include "../geometry/primitives.hpp"
 #include "candidate.hpp"
-#include "device_work.hpp"
-#include "measurable.hpp"
-#include "sampling.hpp"
-
-#include <clbuf/mesh/surface.hpp>
+#include "meter.hpp"
+#include "pair.hpp"
+#include "sampler.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <bit>
+#include <numeric>
 
 namespace clbuf::mesh {
 
@@ -18,7 +18,11 @@ namespace {
 
 using detail::align_group;
 using detail::Candidate;
+using detail::Count;
 using detail::FitSums;
+using detail::In;
+using detail::Out;
+using detail::Placement;
 
 /// The device's view of a candidate.
 struct Fit {
@@ -26,6 +30,41 @@ struct Fit {
     float radius;
     float reach;
 };
+
+struct AlignKernels {
+    explicit AlignKernels(const Context& context) : module(detail::load_module(context, "mesh/analysis/align.cl")) {}
+
+    Module module;
+    TypedKernel<In<float>, Count, In<Placement>, Count, Out<float>> move_samples{module, "move_samples"};
+    TypedKernel<In<float>, In<Hit>, In<Fit>, Count, In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint8_t>,
+                Out<FitSums<float>>>
+        sum_fit{module, "sum_fit"};
+};
+
+/// Points in the mesh's own coordinates, spread evenly over its area, or over its vertices if it has none. Strays are
+/// left out. Any prefix is spread evenly too.
+std::vector<Point> sample_core(const DeviceMesh& mesh, std::size_t count) {
+    std::vector<Point> points;
+    if (const detail::Sampler sampler(mesh, detail::core_only); sampler.has_area()) {
+        std::vector<std::array<float, 3>> drawn(count);
+        sampler.draw(0, count, count).points.download(drawn);
+        std::ranges::transform(drawn, std::back_inserter(points), detail::widened);
+    } else {
+        // Where most points are missing, it takes more draws to find as many.
+        points = detail::sample_vertices(mesh, count * (mesh.positions().count() / mesh.used_vertices()));
+        std::erase_if(points, [&](const Point& p) { return detail::gap_between(mesh.core_bounds(), {p, p}) > 0; });
+    }
+    // A stride at the golden section visits every step once, and spreads each prefix evenly.
+    auto stride = static_cast<std::size_t>(static_cast<double>(count) / std::numbers::phi);
+    while (std::gcd(stride, count) != 1) {
+        ++stride;
+    }
+    std::vector<Point> samples(count, mesh.origin());
+    for (std::size_t i = 0; i < count && !points.empty(); ++i) {
+        samples[i] = detail::plus(mesh.origin(), points[i * stride % count * points.size() / count]);
+    }
+    return samples;
+}
 
 /// Iterates candidates side by side, so that the device sees them as one query.
 class Fitter {
@@ -36,12 +75,12 @@ public:
 
     /// Measures and advances those that are still moving. False if there are none.
     bool iterate(std::span<Candidate> candidates, std::size_t sample_count, bool with_scale) {
-        std::vector<detail::DeviceMatrix> matrices;
+        std::vector<Placement> matrices;
         std::vector<Fit> fits;
         for (const Candidate& candidate : candidates) {
             if (candidate.is_moving()) {
                 const auto& [rotation, centre, radius] = candidate.pose;
-                Eigen::Map<Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(matrices.emplace_back()[0].data())
+                Eigen::Map<Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(matrices.emplace_back().rows[0].data())
                     << (radius * rotation).cast<float>(),
                     centre.cast<float>();
                 fits.push_back({detail::narrowed({centre.x(), centre.y(), centre.z()}), static_cast<float>(radius),
@@ -64,20 +103,18 @@ public:
     }
 
 private:
-    std::vector<FitSums<float>> measure(std::span<const detail::DeviceMatrix> matrices, std::span<const Fit> fits,
+    std::vector<FitSums<float>> measure(std::span<const Placement> matrices, std::span<const Fit> fits,
                                         std::size_t sample_count) {
-        const auto& kernels = context_.cached<detail::AnalysisKernels>();
+        const auto& kernels = context_.cached<AlignKernels>();
         const std::size_t count = fits.size() * sample_count;
-        matrices_.assign(std::span(matrices[0].data(), 3 * matrices.size()));
+        matrices_.assign(matrices);
         fits_.assign(fits);
         moved_.resize(count, uninitialized);
         sums_.resize(count / align_group, uninitialized);
-        kernels.transform_points(Range{count}.rounded_up(), samples_, sample_count, matrices_, sample_count, count,
-                                 moved_);
+        kernels.move_samples(bvh::shared_range(context_, count), samples_, sample_count, matrices_, count, moved_);
         surface_.bvh().closest_points(moved_, hits_, {.ordered = true});
-        kernels.sum_fit(Range{count}, moved_, detail::words_of<std::uint32_t>(hits_), detail::words_of<float>(fits_),
-                        sample_count, surface_.vertices(), surface_.triangles(), surface_.across(),
-                        surface_.on_boundary(), detail::words_of<float>(sums_));
+        kernels.sum_fit(Range{count}, moved_, hits_, fits_, sample_count, surface_.vertices(), surface_.triangles(),
+                        surface_.across(), surface_.on_boundary(), sums_);
         return sums_.download();
     }
 
@@ -94,7 +131,7 @@ private:
     const Surface& surface_;
     Context context_;
     BufferGPU<float> samples_;
-    BufferGPU<float> matrices_{context_, 0, {.element_size = 4, .name = "poses"}};
+    BufferGPU<Placement> matrices_{context_, 0, {.name = "poses"}};
     BufferGPU<Fit> fits_{context_, 0, {.name = "fits"}};
     BufferGPU<float> moved_{context_, 0, {.element_size = 3, .name = "moved samples"}};
     RayIntersectionBuffer hits_{context_, 0, {.name = "matches"}};
@@ -110,14 +147,14 @@ Transform transform_of(const detail::Pose& pose, const detail::Shape& moving, co
     return transform;
 }
 
-Alignment align_to_surface(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options,
+Alignment align_to_surface(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options,
                            const Monitor& monitor) {
-    const Surface surface(context, fixed);
+    const Surface surface(fixed);
     const std::size_t fit_samples = options.samples / align_group * align_group;
     const std::size_t search_samples = std::min<std::size_t>(fit_samples, 512);
-    std::vector<Point> samples = detail::sample_surface(moving, fit_samples);
+    std::vector<Point> samples = sample_core(moving, fit_samples);
     const detail::Shape moving_shape(samples, surface.origin());
-    const detail::Shape fixed_shape(detail::sample_surface(fixed, 4 * search_samples), surface.origin());
+    const detail::Shape fixed_shape(sample_core(fixed, 4 * search_samples), surface.origin());
     if (moving_shape.radius == 0 || fixed_shape.radius == 0) {
         return {};
     }
@@ -162,25 +199,30 @@ std::string_view to_string(AlignOutcome outcome) {
     return names.at(static_cast<std::size_t>(outcome));
 }
 
-Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options,
+Alignment align(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options,
                 const Monitor& monitor) {
     constexpr std::size_t most_samples = 1 << 22;
     if (options.samples < align_group || options.samples > most_samples || options.max_iterations == 0) {
         throw ArgumentError(fmt::format("alignment needs {} to {} samples and at least 1 iteration, not {} and {}",
                                         align_group, most_samples, options.samples, options.max_iterations));
     }
-    detail::require_a_surface(moving, fixed);
+    detail::check_pair(moving, fixed);
     monitor.report(0);
     Alignment result;
-    if (fixed.triangles.empty()) {
-        result = align_to_surface(context, fixed, moving, options, monitor);
+    if (fixed.triangles().empty()) {
+        result = align_to_surface(fixed, moving, options, monitor);
         result.transform = result.transform.inverse();
         result.rms *= result.transform.scale;
     } else {
-        result = align_to_surface(context, moving, fixed, options, monitor);
+        result = align_to_surface(moving, fixed, options, monitor);
     }
     monitor.report(1);
     return result;
+}
+
+Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options,
+                const Monitor& monitor) {
+    return align(DeviceMesh(context, moving), DeviceMesh(context, fixed), options, monitor);
 }
 
 } // namespace clbuf::mesh

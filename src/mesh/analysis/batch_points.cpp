@@ -1,125 +1,159 @@
 #include "batch_points.hpp"
 
 #include "../geometry/primitives.hpp"
-#include "device_work.hpp"
-#include "measurable.hpp"
+#include "sampler.hpp"
 
 namespace clbuf::mesh::detail {
+namespace {
 
-MeshPoints::MeshPoints(const Mesh& mesh)
-    : origin(measurable_bounds(mesh).centre()), has_surface(!mesh.triangles.empty()) {
-    const std::vector<std::uint32_t> used = used_vertices(mesh);
-    points.reserve(used.size());
-    for (const std::uint32_t vertex : used) {
-        points.push_back(narrowed(minus(mesh.vertices[vertex], origin)));
+/// This many samples give a typical mean to within half a percent.
+constexpr std::size_t batch_samples = 1 << 16;
+
+struct BatchKernels {
+    explicit BatchKernels(const Context& context) : module(load_module(context, "mesh/analysis/batch.cl")) {}
+
+    Module module;
+    TypedKernel<In<SurfaceDistance>, InPlace<const float>, Count, Count, Out<BlockMeter::BlockSum>> sum_blocks{
+        module, "sum_blocks"};
+};
+
+/// The sums of one Summary, over blocks.
+struct Tally {
+    double count = 0, weight = 0, max = 0, sum = 0, squares = 0;
+
+    void add(const BlockMeter::BlockSum& block) {
+        const double scale = block.max;
+        *this = {count + block.count, weight + block.weight, std::max(max, scale), sum + scale * block.sum,
+                 squares + scale * scale * block.squares};
+    }
+
+    Summary summary() const {
+        return weight > 0 ? Summary{static_cast<std::size_t>(count), sum / weight, std::sqrt(squares / weight), max}
+                          : Summary{};
+    }
+};
+
+} // namespace
+
+MeshPoints::MeshPoints(const Mesh& mesh, const DeviceMesh& uploaded, const BatchOptions& options)
+    : origin(uploaded.origin()) {
+    if (options.by_area && !mesh.triangles.empty()) {
+        const Sampler sampler(uploaded, whole_surface);
+        samples.points.resize(sampler.has_area() ? batch_samples : 0);
+        samples.weights.resize(samples.points.size());
+        const std::size_t pass_size = points_per_pass(uploaded.context());
+        for (std::size_t first = 0; first < samples.points.size(); first += pass_size) {
+            const std::size_t count = std::min(pass_size, batch_samples - first);
+            const Samples drawn = sampler.draw(first, count, batch_samples);
+            drawn.points.download(std::span(samples.points).subspan(first, count));
+            drawn.weights.download(std::span(samples.weights).subspan(first, count));
+        }
+    }
+    if (options.by_vertices || samples.points.empty()) {
+        vertices.points = recentred(gathered(mesh.vertices, used_vertices(mesh)), origin);
+        vertices.weights.assign(vertices.points.size(), 1);
     }
 }
 
 PointBlocks::PointBlocks(std::span<MeshPoints> meshes) : first_blocks{0} {
-    for (std::uint32_t owner = 0; owner < meshes.size(); ++owner) {
-        const std::size_t count = meshes[owner].points.size();
-        for (std::size_t first = 0; first < count; first += block_length) {
-            owners.push_back(owner);
-            sizes.push_back(static_cast<std::uint32_t>(std::min(block_length, count - first)));
-        }
-        origins.push_back(meshes[owner].origin);
-        first_blocks.push_back(owners.size());
+    std::size_t room = 0;
+    for (const MeshPoints& mesh : meshes) {
+        room += mesh.vertices.points.size() + mesh.samples.points.size() + 2 * block_length;
     }
-    points.reserve(owners.size() * block_length);
-    for (std::size_t owner = 0; owner < meshes.size(); ++owner) {
-        if (const auto own = std::move(meshes[owner].points); !own.empty()) {
-            points.insert(points.end(), own.begin(), own.end());
-            points.resize(first_blocks[owner + 1] * block_length, own.back());
+    all.points.reserve(room);
+    all.weights.reserve(room);
+    for (std::uint32_t owner = 0; owner < meshes.size(); ++owner) {
+        const MeshPoints mesh = std::move(meshes[owner]);
+        for (const WeightedPoints* kind : {&mesh.vertices, &mesh.samples}) {
+            if (!kind->points.empty()) {
+                const std::size_t blocks = owners.size() + (kind->points.size() + block_length - 1) / block_length;
+                owners.resize(blocks, owner);
+                holds_samples.resize(blocks, kind == &mesh.samples);
+                all.points.insert(all.points.end(), kind->points.begin(), kind->points.end());
+                all.weights.insert(all.weights.end(), kind->weights.begin(), kind->weights.end());
+                all.points.resize(blocks * block_length, kind->points.back());
+                all.weights.resize(blocks * block_length, 0);
+            }
         }
+        origins.push_back(mesh.origin);
+        first_blocks.push_back(owners.size());
     }
 }
 
 BlockMeter::BlockMeter(const Context& context, const PointBlocks& blocks)
-    : context_(context), blocks_(blocks), resident_(context, 0, {.element_size = 3, .name = "batch points"}) {
-    const std::size_t bytes = std::span(blocks.points).size_bytes();
-    const bool fits =
-        context.stats().bytes_in_use + bytes <= context.memory_budget() / 4 && bytes <= context.device().max_allocation;
+    : context_(context), blocks_(blocks), points_(context, 0, {.element_size = 3, .name = "batch points"}),
+      weights_(context, 0, {.name = "batch weights"}) {
+    const std::size_t bytes = std::span(blocks.all.points).size_bytes();
     // Where the device shares the host's memory, a second copy would cost more than it saves.
-    if (fits && !context.device().shares_host_memory) {
-        resident_.assign(blocks.points);
+    is_resident_ = bytes <= std::min(spare_bytes(context) / 4, context.device().max_allocation) &&
+                   !context.device().shares_host_memory;
+    if (is_resident_) {
+        points_.assign(blocks.all.points);
+        weights_.assign(blocks.all.weights);
     }
 }
 
-Surface BlockMeter::make_surface(const Mesh& target) {
-    try {
-        return {context_, target};
-    } catch (const OutOfMemory&) {
-        if (resident_.empty()) {
-            throw;
-        }
+void BlockMeter::release_points() {
+    is_resident_ = false;
+    for (BufferGPU<float>* buffer : {&points_, &weights_}) {
+        buffer->resize(0);
+        buffer->shrink_to_fit();
     }
-    resident_.resize(0);
-    resident_.shrink_to_fit();
-    return {context_, target};
 }
 
-std::vector<std::optional<BatchEntry>> BlockMeter::measure(const Mesh& target, std::size_t first, std::size_t last,
-                                                           const std::stop_token& stop) {
-    const Surface surface = make_surface(target);
-    const std::size_t pass_blocks = points_per_pass(context_) / PointBlocks::block_length;
+std::vector<std::optional<BatchEntry>> BlockMeter::measure(const DeviceMesh& target, std::size_t first,
+                                                           std::size_t last, const std::stop_token& stop) {
+    const Meter meter(target, false);
+    const std::size_t most_points = context_.device().shares_host_memory ? 1 << 20 : 1 << 23;
+    const std::size_t pass_blocks = std::min(points_per_pass(context_), most_points) / PointBlocks::block_length;
 
-    // `mean` and `rms` hold sums until the end.
-    std::vector<std::optional<BatchEntry>> entries(last - first);
-    const auto add = [](Summary& total, const BlockSum& block) {
-        const double scale = block.max;
-        total = {total.count + static_cast<std::size_t>(block.count), total.mean + scale * block.sum,
-                 total.rms + scale * scale * block.squares, std::max(total.max, scale)};
-    };
+    // Each mesh has them in the order of BatchEntry.
+    std::vector<std::array<Tally, 4>> tallies(last - first);
     const std::size_t end = blocks_.first_blocks[last];
     for (std::size_t block = blocks_.first_blocks[first]; block < end; block += pass_blocks) {
         Monitor{.stop = stop}.report(0);
-        const std::vector<BlockSum> sums = measure_pass(surface, block, std::min(pass_blocks, end - block));
-        for (std::size_t i = 0; i < sums.size() / 2; ++i) {
-            auto& slot = entries[blocks_.owners[block + i] - first];
-            BatchEntry& entry = slot ? *slot : slot.emplace();
-            add(entry.all, sums[2 * i]);
-            add(entry.overlap, sums[2 * i + 1]);
+        const std::vector<BlockSum> sums = measure_pass(meter, block, std::min(pass_blocks, end - block));
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            const std::size_t kind = blocks_.holds_samples[block + i / 2] ? 2 : 0;
+            tallies[blocks_.owners[block + i / 2] - first][kind + i % 2].add(sums[i]);
         }
     }
-    for (auto& entry : entries) {
-        if (entry) {
-            for (Summary* summary : {&entry->all, &entry->overlap}) {
-                const auto count = static_cast<double>(std::max<std::size_t>(summary->count, 1));
-                summary->mean /= count;
-                summary->rms = std::sqrt(summary->rms / count);
-            }
+    std::vector<std::optional<BatchEntry>> entries(tallies.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (const auto& [all, overlap, surface, surface_overlap] = tallies[i]; all.count + surface.count > 0) {
+            entries[i] = {all.summary(), overlap.summary(), surface.summary(), surface_overlap.summary()};
         }
     }
     return entries;
 }
 
-std::vector<BlockMeter::BlockSum> BlockMeter::measure_pass(const Surface& surface, std::size_t first_block,
+std::vector<BlockMeter::BlockSum> BlockMeter::measure_pass(const Meter& meter, std::size_t first_block,
                                                            std::size_t block_count) {
-    const auto& kernels = context_.cached<AnalysisKernels>();
     constexpr std::size_t length = PointBlocks::block_length;
     const std::size_t count = block_count * length;
-
-    std::vector<DeviceMatrix> shifts(block_count);
+    std::vector<Placement> shifts(block_count);
     for (std::size_t i = 0; i < block_count; ++i) {
-        const auto [x, y, z] = narrowed(minus(blocks_.origins[blocks_.owners[first_block + i]], surface.origin()));
-        shifts[i] = {{{1, 0, 0, x}, {0, 1, 0, y}, {0, 0, 1, z}}};
+        const bool is_as_before = i > 0 && blocks_.owners[first_block + i] == blocks_.owners[first_block + i - 1];
+        shifts[i] = is_as_before ? shifts[i - 1]
+                                 : placement_between(blocks_.origins[blocks_.owners[first_block + i]], {},
+                                                     meter.mesh().origin());
     }
-    const BufferGPU<float> matrices(context_, std::span(shifts[0].data(), 3 * block_count), {.element_size = 4});
-    const BufferGPU<std::uint32_t> sizes(context_, std::span(blocks_.sizes).subspan(first_block, block_count));
-    BufferGPU<float> streamed(context_, 0, {.element_size = 3, .name = "streamed batch points"});
-    if (resident_.empty()) {
-        streamed.assign(std::span(blocks_.points).subspan(first_block * length, count));
+    const BufferGPU<Placement> placements(context_, shifts);
+    if (!is_resident_) {
+        points_.assign(std::span(blocks_.all.points).subspan(first_block * length, count));
+        weights_.assign(std::span(blocks_.all.weights).subspan(first_block * length, count));
     }
-    BufferGPU<float> moved(context_, count, uninitialized, {.element_size = 3, .name = "moved batch points"});
-    kernels.transform_points(Range{count}.rounded_up(),
-                             resident_.empty() ? streamed.view() : resident_.view(first_block * length, count), count,
-                             matrices, length, count, moved);
+    const std::size_t first = is_resident_ ? first_block * length : 0;
 
-    BufferGPU<SurfaceDistance> distances(context_, 0, {.name = "batch distances"});
-    surface.distances(moved, distances);
+    BufferGPU<SurfaceDistance> distances(context_, count, uninitialized, {.name = "batch distances"});
+    meter.measure({.points = points_.view(first, count),
+                   .placements = placements,
+                   .run_length = length,
+                   .noise = rounding_noise(meter.mesh())},
+                  distances);
     BufferGPU<BlockSum> sums(context_, 2 * block_count, uninitialized, {.name = "batch sums"});
-    kernels.sum_blocks(Range{sums.count()}.rounded_up(), words_of<std::uint32_t>(distances), sizes, block_count, length,
-                       words_of<float>(sums));
+    context_.cached<BatchKernels>().sum_blocks(bvh::shared_range(context_, sums.count()), distances,
+                                               weights_.view(first, count), block_count, length, sums);
     return sums.download();
 }
 

@@ -1,32 +1,39 @@
 #pragma once
 
+#include "meter.hpp"
+
 #include <clbuf/mesh/batch.hpp>
-#include <clbuf/mesh/surface.hpp>
 
 namespace clbuf::mesh::detail {
 
-/// The used vertices of one mesh of a batch, relative to their centre.
+/// Points in a mesh's device coordinates, each with a weight.
+struct WeightedPoints {
+    std::vector<std::array<float, 3>> points;
+    std::vector<float> weights;
+};
+
+/// What is measured of one mesh of a batch: its used vertices and its samples, or the one of them that was asked for.
 struct MeshPoints {
     MeshPoints() = default;
-    explicit MeshPoints(const Mesh& mesh);
+    MeshPoints(const Mesh& mesh, const DeviceMesh& uploaded, const BatchOptions& options);
 
     Point origin{};
-    std::vector<std::array<float, 3>> points;
-    bool has_surface = false;
+    WeightedPoints vertices;
+    WeightedPoints samples;
 };
 
 /// The points of all meshes, end to end in blocks of equal length, so that one query can serve many meshes.
 struct PointBlocks {
-    static constexpr std::size_t block_length = 256;
+    static constexpr std::size_t block_length = Queries::shortest_run;
 
     /// Takes each mesh's points.
     explicit PointBlocks(std::span<MeshPoints> meshes);
 
-    /// A mesh's last block is filled up with copies of its last point.
-    std::vector<std::array<float, 3>> points;
-    /// For each block, its mesh and how many of its points count.
+    /// A mesh's last block of each kind is filled up with points that have no weight.
+    WeightedPoints all;
+    /// For each block, its mesh and whether it holds samples.
     std::vector<std::uint32_t> owners;
-    std::vector<std::uint32_t> sizes;
+    std::vector<bool> holds_samples;
     /// For each mesh. `first_blocks` has the end as well.
     std::vector<Point> origins;
     std::vector<std::size_t> first_blocks;
@@ -37,22 +44,26 @@ class BlockMeter {
 public:
     BlockMeter(const Context& context, const PointBlocks& blocks);
 
-    /// The entries from the meshes `first` to `last`, exclusive, to `target`.
-    std::vector<std::optional<BatchEntry>> measure(const Mesh& target, std::size_t first, std::size_t last,
+    /// The entries from the meshes `first` to `last`, exclusive, to `target`. A mesh without blocks has none.
+    std::vector<std::optional<BatchEntry>> measure(const DeviceMesh& target, std::size_t first, std::size_t last,
                                                    const std::stop_token& stop);
 
-private:
-    /// What sum_blocks gives. The sums are of distance / max.
+    /// Frees the points on the device. They are uploaded pass by pass from then on.
+    void release_points();
+
+    /// What sum_blocks gives. The sums are of weight times distance / max, and of weight times its square.
     struct BlockSum {
-        float count, max, sum, squares;
+        float count, weight, max, sum, squares;
     };
 
-    Surface make_surface(const Mesh& target);
-    std::vector<BlockSum> measure_pass(const Surface& surface, std::size_t first_block, std::size_t block_count);
+private:
+    std::vector<BlockSum> measure_pass(const Meter& meter, std::size_t first_block, std::size_t block_count);
 
     Context context_;
     const PointBlocks& blocks_;
-    BufferGPU<float> resident_;
+    BufferGPU<float> points_;
+    BufferGPU<float> weights_;
+    bool is_resident_ = false;
 };
 
 } // namespace clbuf::mesh::detail

@@ -4,8 +4,6 @@
 
 #include <clbuf/mesh/align.hpp>
 
-#include <Eigen/Cholesky>
-
 #include <limits>
 
 namespace clbuf::mesh::detail {
@@ -53,10 +51,12 @@ struct Candidate {
             products.row(6).setZero();
             products.col(6).setZero();
         }
-        // The damping holds still whatever the shapes leave free, such as a slide along a plane.
-        Eigen::Matrix<double, 7, 7> system = products.topLeftCorner<7, 7>();
-        system.diagonal().array() += 1e-6 * system.trace();
-        Motion step = -system.ldlt().solve(products.col(7).head<7>());
+        // Whatever the shapes leave free is held still: a slide along a plane, or a turn about a pipe's axis.
+        const Eigen::SelfAdjointEigenSolver<Eigen::Matrix<double, 7, 7>> system(products.topLeftCorner<7, 7>());
+        const auto stiffness = system.eigenvalues().array();
+        const Motion pull = system.eigenvectors().transpose() * products.col(7).head<7>();
+        Motion step =
+            -system.eigenvectors() * (stiffness > 1e-5 * stiffness.sum()).select(pull.array() / stiffness, 0).matrix();
         const double size = step.norm();
         step /= std::max(1.0, size / 0.4);
 

@@ -1,92 +1,134 @@
 #include <clbuf/mesh/compare.hpp>
 
 #include "../geometry/primitives.hpp"
-#include "device_work.hpp"
-#include "measurable.hpp"
-
-#include <clbuf/mesh/surface.hpp>
-
-#include <limits>
+#include "direction.hpp"
+#include "pair.hpp"
+#include "pieces.hpp"
 
 namespace clbuf::mesh {
-
 namespace {
 
-void add_statistics(Deviation& deviation) {
-    deviation.all = statistics(deviation.distances);
-    if (std::find(deviation.on_boundary.begin(), deviation.on_boundary.end(), 1) == deviation.on_boundary.end()) {
-        deviation.overlap = deviation.all;
-        return;
-    }
-    std::vector<float> overlap;
-    for (std::size_t vertex = 0; vertex < deviation.distances.size(); ++vertex) {
-        if (deviation.on_boundary[vertex] == 0) {
-            overlap.push_back(deviation.distances[vertex]);
-        }
-    }
-    deviation.overlap = statistics(std::move(overlap));
+/// Measures from A to B or, if `is_from_a` is false, from B to A, with the source moved by a transform.
+/// Gives nothing if the target is a point cloud.
+using DirectionMeasurer =
+    std::function<std::optional<detail::Measurements>(bool is_from_a, const Transform&, const Monitor&)>;
+
+/// The share of the progress that an alignment stands for.
+double aligning_share(const CompareOptions& options) {
+    return options.align ? 0.3 : 0;
 }
 
-/// Measures the vertices of `source`, moved by `placement`, against `surface`. Distances are multiplied by `unit`.
-Deviation measure_vertices(const Mesh& source, Transform placement, const Surface& surface, double unit,
-                           const Monitor& monitor) {
-    placement.translation = detail::minus(placement.translation, surface.origin());
-    const std::vector<std::uint32_t> used = used_vertices(source);
-    const std::size_t pass_size = detail::points_per_pass(surface.context());
-    Deviation deviation{.distances = std::vector(source.vertices.size(), std::numeric_limits<float>::quiet_NaN()),
-                        .on_boundary = std::vector<std::uint8_t>(source.vertices.size())};
-
-    BufferGPU<float> points(surface.context(), 0, {.element_size = 3, .name = "measured vertices"});
-    BufferGPU<SurfaceDistance> results(surface.context(), 0, {.name = "distances"});
-    std::vector<std::array<float, 3>> placed;
-    for (std::size_t first = 0; first < used.size(); first += pass_size) {
-        monitor.report(static_cast<double>(first) / static_cast<double>(used.size()));
-        const auto pass = std::span(used).subspan(first, std::min(pass_size, used.size() - first));
-        placed.resize(pass.size());
-        std::transform(pass.begin(), pass.end(), placed.begin(),
-                       [&](std::uint32_t vertex) { return detail::narrowed(placement(source.vertices[vertex])); });
-        points.assign(placed);
-        surface.distances(points, results);
-        const std::vector<SurfaceDistance> measured = results.download();
-        for (std::size_t i = 0; i < pass.size(); ++i) {
-            deviation.distances[pass[i]] = static_cast<float>(unit * measured[i].distance);
-            deviation.on_boundary[pass[i]] = static_cast<std::uint8_t>(measured[i].on_boundary);
+/// Fills in both directions, the Hausdorff distance, and the areas of the meshes that were sources.
+void measure_both_ways(Comparison& result, const DirectionMeasurer& measure, const Monitor& monitor) {
+    const Transform a_onto_b = result.alignment ? result.alignment->transform : Transform{};
+    for (const bool is_from_a : {true, false}) {
+        const Transform placement = is_from_a ? a_onto_b : a_onto_b.inverse();
+        const double unit = is_from_a ? 1 : a_onto_b.scale;
+        if (auto measured = measure(is_from_a, placement, is_from_a ? monitor.part(0, 0.5) : monitor.part(0.5, 1))) {
+            result.hausdorff = std::max<double>(result.hausdorff, static_cast<float>(unit * measured->peaks.all));
+            result.hausdorff_bound = std::max({result.hausdorff_bound, result.hausdorff, unit * measured->bound});
+            (is_from_a ? result.a : result.b).area = measured->area / (placement.scale * placement.scale);
+            (is_from_a ? result.a_to_b : result.b_to_a) = detail::summarise(std::move(*measured), unit);
         }
     }
-    add_statistics(deviation);
-    return deviation;
+    monitor.report(1);
+}
+
+/// A mesh whose partner is a point cloud is never a source, so nothing else finds its area.
+MeshSummary summary_of(const DeviceMesh& mesh, const DeviceMesh& partner) {
+    return {mesh.used_vertices(), mesh.missing_vertices(), mesh.triangles().count(),
+            partner.triangles().empty() ? mesh.area() : 0};
+}
+
+MeshSummary summary_of(const Mesh& mesh) {
+    return {used_vertices(mesh).size(),
+            static_cast<std::size_t>(std::ranges::count_if(mesh.vertices, std::not_fn(detail::is_finite))),
+            detail::whole_triangles(mesh).size(), area(mesh)};
+}
+
+void compare_whole(Comparison& result, DeviceMesh a, DeviceMesh b, const CompareOptions& options, bool keeps_trees,
+                   const Monitor& monitor) {
+    detail::check_pair(a, b);
+    if (options.align) {
+        result.alignment = align(a, b, *options.align, monitor.part(0, aligning_share(options)));
+    }
+    result.a = summary_of(a, b);
+    result.b = summary_of(b, a);
+    const auto measure = [&](bool is_from_a, const Transform& placement, const Monitor& part) {
+        DeviceMesh& target = is_from_a ? b : a;
+        std::optional<detail::Measurements> measured;
+        if (!target.triangles().empty()) {
+            measured = detail::measure_direction(is_from_a ? a : b, placement, target, options.is_signed, part);
+        }
+        if (!keeps_trees) {
+            target.drop_tree();
+        }
+        return measured;
+    };
+    measure_both_ways(result, measure, monitor.part(aligning_share(options), 1));
+}
+
+void compare_in_pieces(Comparison& result, const Context& context, const Mesh& a, const Mesh& b,
+                       const CompareOptions& options, const Monitor& monitor) {
+    result = {.alignment = result.alignment, .a = summary_of(a), .b = summary_of(b)};
+    detail::check_pair(DeviceMesh(context, detail::thinned(a)), DeviceMesh(context, detail::thinned(b)));
+    if (options.align && !result.alignment) {
+        const std::size_t most = detail::triangles_that_fit(context) / 4;
+        result.alignment = align(context, detail::simplified(a, most), detail::simplified(b, most), *options.align,
+                                 monitor.part(0, aligning_share(options)));
+    }
+    const auto measure = [&](bool is_from_a, const Transform& placement, const Monitor& part) {
+        std::optional<detail::Measurements> measured;
+        if (const Mesh& target = is_from_a ? b : a; !target.triangles.empty()) {
+            measured =
+                detail::measure_in_pieces(context, is_from_a ? a : b, placement, target, options.is_signed, part);
+        }
+        return measured;
+    };
+    measure_both_ways(result, measure, monitor.part(aligning_share(options), 1));
 }
 
 } // namespace
 
+Comparison compare(const DeviceMesh& a, const DeviceMesh& b, const CompareOptions& options, const Monitor& monitor) {
+    Comparison result;
+    compare_whole(result, a, b, options, true, monitor);
+    return result;
+}
+
 Comparison compare(const Context& context, const Mesh& a, const Mesh& b, const CompareOptions& options,
                    const Monitor& monitor) {
-    detail::require_a_surface(a, b);
+    // The progress of a second attempt carries on from that of the first.
+    double reached = 0;
+    const Monitor first_attempt{[&](double done) { monitor.report(reached = done); }, monitor.stop};
     Comparison result;
-    const double aligned = options.align ? 0.3 : 0;
-    const double halfway = (1 + aligned) / 2;
-    Transform a_onto_b;
-    if (options.align) {
-        result.alignment = align(context, a, b, *options.align, monitor.part(0, aligned));
-        a_onto_b = result.alignment->transform;
+    try {
+        compare_whole(result, DeviceMesh(context, a), DeviceMesh(context, b), options, false, first_attempt);
+    } catch (const OutOfMemory&) {
+        compare_in_pieces(result, context, a, b, options, monitor.part(reached, 1));
     }
-
-    // One surface at a time is on the device.
-    const auto measure = [&](const Mesh& from, const Transform& placement, const Mesh& to, double unit,
-                             const Monitor& part) -> std::optional<Deviation> {
-        if (to.triangles.empty()) {
-            return std::nullopt;
-        }
-        part.report(0);
-        const Surface surface(context, to, {.is_signed = options.is_signed});
-        Deviation deviation = measure_vertices(from, placement, surface, unit, part.part(0.5, 1));
-        result.hausdorff = std::max(result.hausdorff, deviation.all.max);
-        return deviation;
-    };
-    result.a_to_b = measure(a, a_onto_b, b, 1, monitor.part(aligned, halfway));
-    result.b_to_a = measure(b, a_onto_b.inverse(), a, a_onto_b.scale, monitor.part(halfway, 1));
-    monitor.report(1);
     return result;
+}
+
+Hausdorff hausdorff(const DeviceMesh& a, const DeviceMesh& b, const Monitor& monitor) {
+    detail::check_pair(a, b);
+    const double diagonal = detail::smaller_diagonal(a.core_bounds().diagonal(), b.core_bounds().diagonal());
+    // Only the larger of the two maxima matters, so the second search starts from what the first has found.
+    detail::Peaks peaks{};
+    double bound = 0;
+    const auto search = [&](const DeviceMesh& source, const DeviceMesh& target, const Monitor& part) {
+        part.report(0);
+        if (!target.triangles().empty()) {
+            detail::MeasuredMesh vertices = detail::measure_vertices(source, {}, detail::Meter(target, false), peaks);
+            bound = std::max(
+                bound, detail::search_maximum(vertices, target, diagonal, detail::probe_budget(source, target), part));
+            peaks.overlap = peaks.all = detail::read_one(vertices.peaks).all;
+        }
+    };
+    search(a, b, monitor.part(0, 0.5));
+    search(b, a, monitor.part(0.5, 1));
+    monitor.report(1);
+    return {peaks.all, std::max<double>(bound, peaks.all)};
 }
 
 } // namespace clbuf::mesh

@@ -6,28 +6,47 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <limits>
+#include <iterator>
 
 namespace clbuf::mesh {
 
 namespace {
 
 void check_indices(const Mesh& mesh) {
-    // Sides are numbered 3 * triangle + corner in 32 bits.
-    constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max() / 3;
-    if (mesh.triangles.size() > most || mesh.vertices.size() > most) {
-        throw ArgumentError(fmt::format("a mesh may have at most {} vertices and as many triangles", most));
-    }
+    detail::check_counts(mesh.vertices.size(), mesh.triangles.size());
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        const auto [a, b, c] = mesh.triangles[t];
-        if (const auto highest = std::max(a, std::max(b, c)); highest >= mesh.vertices.size()) {
-            throw ArgumentError(fmt::format("triangle {} uses vertex {}, but the mesh has {} vertices", t, highest,
-                                            mesh.vertices.size()));
+        if (const auto highest = std::ranges::max(mesh.triangles[t]); highest >= mesh.vertices.size()) {
+            detail::throw_bad_index(t, highest, mesh.vertices.size());
         }
     }
 }
 
+bool is_whole(const Mesh& mesh, const Triangle& corners) {
+    return std::ranges::all_of(corners, [&](std::uint32_t vertex) { return detail::is_finite(mesh.vertices[vertex]); });
+}
+
 } // namespace
+
+void detail::check_counts(std::size_t vertices, std::size_t triangles) {
+    constexpr std::size_t most = 1'000'000'000;
+    if (std::max(vertices, triangles) > most) {
+        throw ArgumentError(fmt::format("a mesh may have at most {} vertices and as many triangles", most));
+    }
+}
+
+void detail::throw_bad_index(std::size_t triangle, std::uint32_t vertex, std::size_t vertex_count) {
+    throw ArgumentError(
+        fmt::format("triangle {} uses vertex {}, but the mesh has {} vertices", triangle, vertex, vertex_count));
+}
+
+std::vector<Triangle> detail::whole_triangles(const Mesh& mesh) {
+    check_indices(mesh);
+    std::vector<Triangle> triangles;
+    triangles.reserve(mesh.triangles.size());
+    std::ranges::copy_if(mesh.triangles, std::back_inserter(triangles),
+                         [&](const Triangle& corners) { return is_whole(mesh, corners); });
+    return triangles;
+}
 
 Point Bounds::centre() const {
     return {min[0] / 2 + max[0] / 2, min[1] / 2 + max[1] / 2, min[2] / 2 + max[2] / 2};
@@ -49,10 +68,19 @@ void validate(const Mesh& mesh) {
 std::vector<std::uint32_t> used_vertices(const Mesh& mesh) {
     check_indices(mesh);
     std::vector<std::uint8_t> is_used(mesh.vertices.size(), mesh.triangles.empty() ? 1 : 0);
-    for (const auto [a, b, c] : mesh.triangles) {
-        is_used[a] = is_used[b] = is_used[c] = 1;
+    for (const Triangle& corners : mesh.triangles) {
+        if (is_whole(mesh, corners)) {
+            is_used[corners[0]] = is_used[corners[1]] = is_used[corners[2]] = 1;
+        }
     }
-    return detail::marked_indices(is_used);
+    std::vector<std::uint32_t> used;
+    used.reserve(is_used.size());
+    for (std::uint32_t vertex = 0; vertex < is_used.size(); ++vertex) {
+        if (is_used[vertex] != 0 && detail::is_finite(mesh.vertices[vertex])) {
+            used.push_back(vertex);
+        }
+    }
+    return used;
 }
 
 Bounds bounds(const Mesh& mesh) {
@@ -62,10 +90,7 @@ Bounds bounds(const Mesh& mesh) {
     }
     Bounds box{mesh.vertices[used[0]], mesh.vertices[used[0]]};
     for (const std::uint32_t vertex : used) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            box.min[axis] = std::min(box.min[axis], mesh.vertices[vertex][axis]);
-            box.max[axis] = std::max(box.max[axis], mesh.vertices[vertex][axis]);
-        }
+        box = detail::including(box, mesh.vertices[vertex]);
     }
     return box;
 }
@@ -74,7 +99,9 @@ double area(const Mesh& mesh) {
     check_indices(mesh);
     double twice = 0;
     for (const auto [a, b, c] : mesh.triangles) {
-        twice += detail::length(detail::area_normal(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]));
+        if (is_whole(mesh, {a, b, c})) {
+            twice += detail::length(detail::area_normal(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]));
+        }
     }
     return twice / 2;
 }

@@ -1,1 +1,1 @@
-mesh_sources += files('geometry.cpp', 'orientation.cpp', 'topology.cpp', 'weld.cpp')
+mesh_sources += files('geometry.cpp')

@@ -32,13 +32,16 @@ void check_entry(const std::optional<BatchEntry>& entry, const Mesh& from, const
     // Rounding may put a closest point just on or just off the rim.
     CHECK(entry->overlap.count == doctest::Approx(static_cast<double>(wanted.overlap.count)).epsilon(1e-4));
     CHECK(entry->overlap.rms == doctest::Approx(wanted.overlap.rms).epsilon(1e-6));
+    CHECK(entry->surface.mean == doctest::Approx(wanted.surface->all.mean).epsilon(0.01).scale(1e-6));
+    CHECK(entry->surface_overlap.rms == doctest::Approx(wanted.surface->overlap.rms).epsilon(0.01).scale(1e-6));
 }
 
 } // namespace
 
 TEST_CASE("a batch of two cubes [small]") {
     const BatchResult result =
-        compare_batch({&shared_context(), 1}, 2, [](std::size_t i) { return cube(i == 0 ? 1 : 3); }, {.reference = 1});
+        compare_batch({&shared_context(), 1}, 2, [](std::size_t i) { return cube(i == 0 ? 1 : 3); },
+                      {.reference = 1, .by_area = false});
     CHECK(result.at(0, 1)->all.mean == doctest::Approx(2));
     CHECK(result.at(0, 1)->overlap.max == doctest::Approx(2));
     CHECK_FALSE(result.at(1, 0));
@@ -89,14 +92,31 @@ TEST_CASE("a batch stays within a budget that holds neither all the points nor t
     constexpr std::size_t budget = 1 << 20;
     const Context small({.memory_budget = budget});
     const auto load = [](std::size_t index) {
-        return index == 0 ? hills(300) : hills(12, 0.1 * static_cast<double>(index));
+        return index == 0 ? hills(100) : hills(12, 0.1 * static_cast<double>(index));
     };
     const BatchResult result = compare_batch({&small, 1}, 3, load);
     CHECK(small.stats().peak_bytes_held <= budget);
     check_entry(result.at(0, 1), load(0), load(1));
     check_entry(result.at(2, 1), load(2), load(1));
-    CHECK_FALSE(result.errors[0].empty());
-    CHECK_FALSE(result.at(1, 0));
+    check_entry(result.at(1, 0), load(1), load(0));
+    CHECK(result.errors[0].empty());
+}
+
+TEST_CASE("a batch finds the largest distance inside a face when asked to") {
+    const auto load = [](std::size_t index) {
+        return index == 0 ? flat_sheet(1, 0, 0) : with_holes(flat_sheet(3, 0, 0), 10);
+    };
+    const BatchResult result = compare_batch({&shared_context(), 1}, 2, load, {.finds_maxima = true});
+    // The hole is a right triangle with legs of a third, and the answer is the radius of its incircle.
+    CHECK(result.at(0, 1)->surface.max == doctest::Approx((2 - std::numbers::sqrt2) / 6).epsilon(1e-3).scale(0));
+    CHECK(result.at(0, 1)->all.max == 0);
+}
+
+TEST_CASE("a mesh too large for the host costs only its row and column") {
+    const auto load = [](std::size_t index) { return index == 0 ? throw std::bad_alloc() : cube(); };
+    const BatchResult result = compare_batch({&shared_context(), 1}, 2, load);
+    CHECK(result.errors[0].find("too large") != std::string::npos);
+    CHECK(result.at(1, 1));
 }
 
 TEST_CASE("a batch can keep to the calling thread") {

@@ -7,6 +7,7 @@
 #include <clbuf/mesh/read.hpp>
 
 #include <algorithm>
+#include <random>
 
 using namespace clbuf;
 using namespace clbuf::mesh;
@@ -15,7 +16,7 @@ using clbuf::test::shared_context;
 using doctest::Approx;
 
 TEST_CASE("statistics are of magnitudes, with interpolated percentiles") {
-    const Statistics s = statistics({-4, 1, NAN, 2, -9});
+    const Statistics s = statistics({-4, 1, NAN, 2, INFINITY, -9});
     CHECK(s.count == 4);
     CHECK(s.mean == 4);
     CHECK(s.signed_mean == -2.5);
@@ -28,6 +29,41 @@ TEST_CASE("statistics are of magnitudes, with interpolated percentiles") {
     CHECK(s.p95 == Approx(8.25));
     CHECK(statistics({7}).p95 == 7);
     CHECK(statistics({}).count == 0);
+}
+
+TEST_CASE("percentiles of many distances are those of a sorted copy") {
+    std::mt19937 random(2);
+    std::vector<float> distances(600'001);
+    std::ranges::generate(distances, [&] { return std::lognormal_distribution(0.0F, 4.0F)(random); });
+    const Statistics s = statistics(distances);
+    std::ranges::sort(distances);
+    CHECK(s.median == distances[300'000]);
+    CHECK(s.p75 == distances[450'000]);
+    CHECK(s.p95 == distances[570'000]);
+    CHECK(statistics(std::vector(1000, 0.1F)).standard_deviation < 1e-12);
+}
+
+TEST_CASE("missing vertices are skipped with their faces, and the others keep their numbers") {
+    Mesh holed = flat_sheet(4, 0, 1);
+    holed.vertices[0][1] = NAN;
+    holed.vertices[24][2] = INFINITY;
+    const Comparison result = compare(shared_context(), holed, flat_sheet(1, 0, 0));
+    CHECK(result.a.skipped_vertices == 2);
+    CHECK(result.a.vertices == 23);
+    CHECK(result.a.triangles == 28);
+    CHECK(result.a.area == Approx(0.875));
+    CHECK(area(holed) == Approx(0.875));
+    CHECK(std::isnan(result.a_to_b->distances[0]));
+    CHECK(result.a_to_b->distances[1] == 1);
+    CHECK(result.a_to_b->all.count == 23);
+
+    const Mesh cloud{.vertices = {{NAN, 0, 0}, {0, 0, 5}}};
+    CHECK(compare(shared_context(), cloud, cube()).a_to_b->all.mean == 4);
+    test::check_throws<ArgumentError>(
+        [&] {
+            compare(shared_context(), {cloud.vertices, {{0, 1, 1}}}, cube());
+        },
+        {"every triangle", "NaN"});
 }
 
 TEST_CASE("a cube inside a cube") {
@@ -118,4 +154,14 @@ TEST_CASE("two skulls agree with a double-precision reference" * doctest::skip(t
     };
     check(result.a_to_b->all, {49999, 0.01196898, 0.01867055, 0.1588046});
     check(result.b_to_a->all, {5154, 0.002788924, 0.004471809, 0.07070203});
+
+    // The figures by area are from two million samples through libigl, and the maxima from CGAL.
+    const auto check_surface = [](const Statistics& found, const std::array<double, 5>& wanted) {
+        const std::array figures{found.mean, found.rms, found.median, found.p95, found.max};
+        for (std::size_t i = 0; i < figures.size(); ++i) {
+            CHECK(std::abs(figures[i] / wanted[i] - 1) < (i < 4 ? 0.01 : 0.001));
+        }
+    };
+    check_surface(result.a_to_b->surface->all, {0.00641, 0.01176, 0.00265, 0.0272, 0.1588046});
+    check_surface(result.b_to_a->surface->all, {0.00618, 0.01117, 0.00263, 0.0258, 0.1229889});
 }

@@ -57,23 +57,6 @@ void check_spike_signs(const Mesh& mesh, const Transform& placement = {}) {
     CHECK(std::count(is_inside.begin(), is_inside.end(), true) > 100);
 }
 
-/// Whether a closed mesh winds around the point, by the sum of its triangles' solid angles.
-bool encloses(const Mesh& mesh, const Point& point) {
-    const auto dot = [](const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; };
-    std::vector<Point> directions;
-    for (const auto [x, y, z] : mesh.vertices) {
-        const double length = std::hypot(x - point[0], y - point[1], z - point[2]);
-        directions.push_back({(x - point[0]) / length, (y - point[1]) / length, (z - point[2]) / length});
-    }
-    double half_angle = 0;
-    for (const auto [i, j, k] : mesh.triangles) {
-        const Point &a = directions[i], &b = directions[j], &c = directions[k];
-        const Point cross{b[1] * c[2] - b[2] * c[1], b[2] * c[0] - b[0] * c[2], b[0] * c[1] - b[1] * c[0]};
-        half_angle += std::atan2(dot(a, cross), 1 + dot(a, b) + dot(b, c) + dot(c, a));
-    }
-    return half_angle > std::numbers::pi;
-}
-
 } // namespace
 
 TEST_CASE("signed distances to a cube's faces, edges and corners [small]") {
@@ -139,7 +122,7 @@ TEST_CASE("signs near the corners of real parts agree with winding numbers" * do
         const auto results = signed_distances(mesh, points);
         int wrong = 0;
         for (std::size_t i = 0; i < points.size(); ++i) {
-            wrong += static_cast<int>((results[i].distance < 0) != encloses(mesh, points[i]));
+            wrong += static_cast<int>((results[i].distance < 0) != (winding_number(mesh, points[i]) > 0.5));
         }
         CAPTURE(name);
         CHECK(wrong == 0);

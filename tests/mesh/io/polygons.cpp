@@ -1,3 +1,4 @@
+#include "support/contexts.hpp"
 #include "support/errors.hpp"
 
 #include <clbuf/error.hpp>
@@ -75,7 +76,7 @@ TEST_CASE("concave polygons keep their area from any first corner, in any plane 
 TEST_CASE("a polygon that crosses itself or has no area still gives a sheet") {
     for (const Outline& outline :
          {Outline{{0, 0}, {3, 2}, {3, 0}, {0, 1}, {5, 1}}, Outline{{0, 0}, {1, 0}, {2, 0}, {3, 0}}}) {
-        CHECK(topology(read_polygon(outline)).boundary_edges == outline.size());
+        CHECK(topology(clbuf::test::shared_context(), read_polygon(outline)).boundary_edges == outline.size());
     }
 }
 

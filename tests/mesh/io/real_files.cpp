@@ -1,3 +1,4 @@
+#include "support/contexts.hpp"
 #include "support/files.hpp"
 
 #include <clbuf/mesh/read.hpp>
@@ -31,22 +32,12 @@ TEST_CASE("every real file has its listed area and diagonal" * doctest::skip(mes
     CHECK(files > 30);
 }
 
-TEST_CASE("the quick boundary is that of the whole topology" * doctest::skip(meshes().empty())) {
-    for (const auto& file : std::filesystem::directory_iterator(meshes() / "formats")) {
-        CAPTURE(file.path());
-        Mesh mesh = read_mesh(file);
-        mesh.triangles.resize(mesh.triangles.size() * 3 / 4);
-        const Topology quick = boundary_topology(mesh);
-        const Topology whole = topology(mesh);
-        CHECK(quick.boundary_edges == whole.boundary_edges);
-        CHECK((quick.on_boundary == whole.on_boundary));
-    }
-}
-
 TEST_CASE("closed CAD parts are closed" * doctest::skip(meshes().empty())) {
     const Mesh part = read_mesh(meshes() / "featuretype.stl");
     CHECK(part.vertices.size() == 1722);
-    CHECK(topology(part).boundary_edges == 0);
-    CHECK(topology(read_mesh(meshes() / "formats/binary_solid_header.stl")).boundary_edges == 0);
-    CHECK(topology(read_mesh(meshes() / "formats/blender_ascii_quads.ply")).boundary_edges == 0);
+    CHECK(topology(clbuf::test::shared_context(), part).boundary_edges == 0);
+    CHECK(topology(clbuf::test::shared_context(), read_mesh(meshes() / "formats/binary_solid_header.stl"))
+              .boundary_edges == 0);
+    CHECK(topology(clbuf::test::shared_context(), read_mesh(meshes() / "formats/blender_ascii_quads.ply"))
+              .boundary_edges == 0);
 }

@@ -44,8 +44,11 @@ std::string name_field(const std::string& name) {
 std::optional<double> cell_value(const BatchRequest& request, const mesh::BatchResult& result, std::size_t from,
                                  std::size_t to) {
     const auto directed = [&](std::size_t source, std::size_t target) -> std::optional<double> {
-        const auto entry = result.at(source, target);
-        const mesh::Summary summary = !entry ? mesh::Summary{} : request.overlap_only ? entry->overlap : entry->all;
+        const mesh::BatchEntry entry = result.at(source, target).value_or(mesh::BatchEntry{});
+        // A point cloud has only its vertices.
+        const bool by_area = request.by == "area" && entry.surface.count > 0;
+        const mesh::Summary summary = request.overlap_only ? (by_area ? entry.surface_overlap : entry.overlap)
+                                                           : (by_area ? entry.surface : entry.all);
         if (summary.count == 0) {
             return std::nullopt;
         }
@@ -97,6 +100,9 @@ void run_batch(const BatchRequest& request) {
         options = {.reference = files.size(), .from_reference = request.measure == "hausdorff"};
         files.push_back(*request.against);
     }
+    options.by_area = request.by == "area";
+    options.by_vertices = !options.by_area;
+    options.finds_maxima = options.by_area && (request.measure == "max" || request.measure == "hausdorff");
     check_output("--out", request.out, {".csv"}, files);
 
     const mesh::BatchResult result = [&] {

@@ -15,10 +15,6 @@
 namespace clbuf::cli {
 namespace {
 
-Report::File describe_file(const std::string& name, const mesh::Mesh& mesh) {
-    return {name, mesh::used_vertices(mesh).size(), mesh.triangles.size(), mesh::area(mesh)};
-}
-
 mesh::Comparison compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
                                const mesh::Mesh& b) {
     mesh::CompareOptions options{.is_signed = request.is_signed};
@@ -70,10 +66,7 @@ void run_compare(const CompareRequest& request) {
     const mesh::Mesh b = reading_b.get();
 
     const mesh::Comparison comparison = compare_files(request, context, a, b);
-    const Report report{context.device().name,
-                        {describe_file(request.a, a), describe_file(request.b, b)},
-                        comparison,
-                        request.is_signed};
+    const Report report{context.device().name, inputs, comparison, request.is_signed};
     if (const auto& alignment = comparison.alignment) {
         a = mesh::transformed(std::move(a), alignment->transform);
         if (!alignment->converged()) {

@@ -32,7 +32,10 @@ void add_batch(CLI::App& app) {
     command->add_option("--measure", request->measure, "The figure in each cell")
         ->check(CLI::IsMember({"mean", "rms", "max", "hausdorff"}))
         ->capture_default_str();
-    command->add_flag("--overlap", request->overlap_only, "Leave out vertices beyond the other mesh's boundary");
+    command->add_option("--by", request->by, "Weigh every point of the faces alike, or every vertex")
+        ->check(CLI::IsMember({"area", "vertices"}))
+        ->capture_default_str();
+    command->add_flag("--overlap", request->overlap_only, "Leave out what lies beyond the other mesh's boundary");
     command->callback([request] { run_batch(*request); });
 }
 

@@ -10,8 +10,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json figures_of(const mesh::Statistics& s, bool is_signed) {
-    Json figures{{"count", s.count}};
+/// `figures` starts with how much was measured.
+Json figures_of(const mesh::Statistics& s, bool is_signed, Json figures) {
     const auto add = [&](const char* name, double value) { figures[name] = s.count > 0 ? Json(value) : Json(); };
     add("mean", s.mean);
     add("rms", s.rms);
@@ -27,7 +27,17 @@ Json figures_of(const mesh::Statistics& s, bool is_signed) {
     return figures;
 }
 
-Json direction_json(const std::optional<mesh::Deviation>& deviation, bool is_signed) {
+Json figures_of(const mesh::Statistics& s, bool is_signed) {
+    return figures_of(s, is_signed, {{"count", s.count}});
+}
+
+Json figures_of(const mesh::SurfaceStatistics& s, bool is_signed) {
+    return figures_of(s, is_signed, {{"area", s.area}});
+}
+
+/// Takes a Deviation for the figures over vertices, or a SurfaceDeviation for those by area.
+template <class Deviation>
+Json with_overlap(const std::optional<Deviation>& deviation, bool is_signed) {
     if (!deviation) {
         return nullptr;
     }
@@ -36,8 +46,27 @@ Json direction_json(const std::optional<mesh::Deviation>& deviation, bool is_sig
     return figures;
 }
 
-Json file_json(const Report::File& file) {
-    return {{"file", file.name}, {"vertices", file.vertices}, {"triangles", file.triangles}, {"area", file.area}};
+Json direction_json(const std::optional<mesh::Deviation>& deviation, bool is_signed) {
+    Json figures = with_overlap(deviation, is_signed);
+    if (deviation) {
+        figures["surface"] = with_overlap(deviation->surface, is_signed);
+    }
+    return figures;
+}
+
+Json file_json(const std::string& name, const mesh::MeshSummary& mesh) {
+    return {{"file", name},
+            {"vertices", mesh.vertices},
+            {"skipped_vertices", mesh.skipped_vertices},
+            {"triangles", mesh.triangles},
+            {"area", mesh.area}};
+}
+
+std::string file_text(char letter, const std::string& name, const mesh::MeshSummary& mesh) {
+    const std::string skipped =
+        mesh.skipped_vertices > 0 ? fmt::format(" ({} more skipped: not finite)", mesh.skipped_vertices) : "";
+    return fmt::format("{}: {}, {} vertices{}, {} triangles, area {:.6g}\n", letter, printable(name), mesh.vertices,
+                       skipped, mesh.triangles, mesh.area);
 }
 
 std::string alignment_text(const mesh::Alignment& alignment) {
@@ -52,14 +81,17 @@ std::string alignment_text(const mesh::Alignment& alignment) {
     return text;
 }
 
-std::string table_text(const Report& report) {
+/// Empty if neither direction has such figures.
+template <class Deviation>
+std::string table_text(std::string_view heading, const std::optional<Deviation>& a_to_b,
+                       const std::optional<Deviation>& b_to_a, bool is_signed, int digits) {
     std::vector<Json> columns;
-    std::string text = fmt::format("\n{:12}", "");
-    const auto add_column = [&](std::string_view title, const mesh::Statistics& statistics) {
+    std::string text = fmt::format("\n{:12}", heading);
+    const auto add_column = [&](std::string_view title, const auto& statistics) {
         text += fmt::format("{:>15}", title);
-        columns.push_back(figures_of(statistics, report.is_signed));
+        columns.push_back(figures_of(statistics, is_signed));
     };
-    const auto add_direction = [&](std::string_view title, const std::optional<mesh::Deviation>& deviation) {
+    const auto add_direction = [&](std::string_view title, const std::optional<Deviation>& deviation) {
         if (deviation) {
             add_column(title, deviation->all);
             if (deviation->overlap.count != deviation->all.count) {
@@ -67,13 +99,16 @@ std::string table_text(const Report& report) {
             }
         }
     };
-    add_direction("A to B", report.comparison.a_to_b);
-    add_direction("B to A", report.comparison.b_to_a);
+    add_direction("A to B", a_to_b);
+    add_direction("B to A", b_to_a);
+    if (columns.empty()) {
+        return "";
+    }
     for (const auto& row : columns.front().items()) {
         text += fmt::format("\n{:12}", row.key());
         for (const Json& column : columns) {
             const Json& value = column[row.key()];
-            text += value.is_number_float() ? fmt::format("{:15.7g}", value.get<double>())
+            text += value.is_number_float() ? fmt::format("{:15.{}g}", value.get<double>(), digits)
                                             : fmt::format("{:>15}", value.is_null() ? "-" : value.dump());
         }
     }
@@ -86,8 +121,9 @@ std::string report_json(const Report& report) {
     const mesh::Comparison& comparison = report.comparison;
     Json json{{"device", report.device},
               {"hausdorff", comparison.hausdorff},
-              {"a", file_json(report.files[0])},
-              {"b", file_json(report.files[1])},
+              {"hausdorff_bound", comparison.hausdorff_bound},
+              {"a", file_json(report.files[0], comparison.a)},
+              {"b", file_json(report.files[1], comparison.b)},
               {"a_to_b", direction_json(comparison.a_to_b, report.is_signed)},
               {"b_to_a", direction_json(comparison.b_to_a, report.is_signed)}};
     if (const auto& alignment = comparison.alignment) {
@@ -105,20 +141,21 @@ std::string report_json(const Report& report) {
 
 std::string report_text(const Report& report) {
     const mesh::Comparison& comparison = report.comparison;
-    std::string text;
-    char letter = 'A';
-    for (const Report::File& file : report.files) {
-        text += fmt::format("{}: {}, {} vertices, {} triangles, area {:.6g}\n", letter++, printable(file.name),
-                            file.vertices, file.triangles, file.area);
-    }
-    text += fmt::format("Device: {}\n", report.device);
+    std::string text = file_text('A', report.files[0], comparison.a) + file_text('B', report.files[1], comparison.b) +
+                       fmt::format("Device: {}\n", report.device);
     if (comparison.alignment) {
         text += alignment_text(*comparison.alignment);
     }
-    return text + table_text(report) +
-           fmt::format("\nHausdorff distance{}: {:.7g}\n",
+    const auto surface_of = [](const std::optional<mesh::Deviation>& deviation) {
+        return deviation ? deviation->surface : std::nullopt;
+    };
+    // Figures that come from samples have fewer digits that mean anything.
+    return text +
+           table_text("By area", surface_of(comparison.a_to_b), surface_of(comparison.b_to_a), report.is_signed, 4) +
+           table_text("By vertices", comparison.a_to_b, comparison.b_to_a, report.is_signed, 7) +
+           fmt::format("\nHausdorff distance{}: {:.7g}, and at most {:.7g}\n",
                        comparison.a_to_b && comparison.b_to_a ? "" : ", from the point cloud only",
-                       comparison.hausdorff);
+                       comparison.hausdorff, comparison.hausdorff_bound);
 }
 
 } // namespace clbuf::cli

@@ -9,15 +9,9 @@ namespace clbuf::cli {
 
 /// What `compare` prints.
 struct Report {
-    struct File {
-        std::string name;
-        std::size_t vertices; ///< Those that are measured.
-        std::size_t triangles;
-        double area;
-    };
-
     std::string device;
-    std::array<File, 2> files;
+    /// The names of A and B.
+    std::array<std::string, 2> files;
     const mesh::Comparison& comparison;
     bool is_signed;
 };

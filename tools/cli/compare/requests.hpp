@@ -22,6 +22,7 @@ struct BatchRequest {
     std::string out;
     std::optional<std::string> against;
     std::string measure = "mean";
+    std::string by = "area";
     bool overlap_only = false;
 };
 

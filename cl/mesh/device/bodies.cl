@@ -1,0 +1,106 @@
+// Connected bodies, by a union-find that all work-items share. A triangle's word holds an earlier triangle of its body
+// and, in the lowest bit, whether the two face opposite ways. That of a body's first triangle stays NONE.
+#include "triangle.cl"
+
+typedef struct {
+    uint triangles;
+    /// Not zero if rays may slip through it.
+    uint is_open;
+} Body;
+
+/// The root of a triangle, in the same form as a word. It halves the path as it goes: any ancestor is a valid parent.
+INLINE uint find_root(global uint* parents, uint triangle) {
+    uint turned = 0;
+    for (;;) {
+        const uint parent = LOAD_SHARED(parents + triangle);
+        if (parent == NONE) {
+            return triangle << 1 | turned;
+        }
+        const uint grandparent = LOAD_SHARED(parents + (parent >> 1));
+        if (grandparent == NONE) {
+            return parent ^ turned;
+        }
+        const uint shortcut = grandparent ^ (parent & 1);
+        STORE_SHARED(parents + triangle, shortcut);
+        turned ^= shortcut & 1;
+        triangle = shortcut >> 1;
+    }
+}
+
+INLINE void unite(global uint* parents, uint first, uint second, uint turned) {
+    for (;;) {
+        const uint a = find_root(parents, first);
+        const uint b = find_root(parents, second);
+        const uint word = (min(a, b) & ~1u) | ((a ^ b ^ turned) & 1);
+        if (a >> 1 == b >> 1 || atomic_cmpxchg(parents + (max(a, b) >> 1), NONE, word) == NONE) {
+            return;
+        }
+    }
+}
+
+INLINE bool is_paired(global const uint* across, uint side) {
+    return across[side] != NONE && across[across[side]] == side;
+}
+
+/// Neighbours that face the same way run along their common edge in opposite directions.
+INLINE uint is_turned(global const uint* triangles, global const uint* across, uint side) {
+    return triangles[side] == triangles[across[side]];
+}
+
+/// Unites the neighbours that agree or, if `turned` is 1, those that do not. Taking them in that order keeps a twist
+/// in the surface from turning any region that was consistent.
+kernel void unite_neighbours(global const uint* triangles, global const uint* across, uint count, uint turned,
+                             global uint* parents, global uint* has_skipped) {
+    bool skipped = false;
+    FOR_SHARE(triangle, count) {
+        for (uint side = 3 * triangle; side < 3 * triangle + 3; ++side) {
+            if (across[side] < side && is_paired(across, side)) {
+                if (is_turned(triangles, across, side) == turned) {
+                    unite(parents, triangle, across[side] / 3, turned);
+                } else {
+                    skipped = true;
+                }
+            }
+        }
+    }
+    raise_to(has_skipped, skipped);
+}
+
+/// Gives 1 for the first triangle of each body. A collapsed triangle is in none.
+kernel void mark_roots(global const uint* triangles, global const uint* parents, uint count, global uint* is_root) {
+    FOR_SHARE(triangle, count) {
+        is_root[triangle] = parents[triangle] == NONE && !is_collapsed(vload3(triangle, triangles));
+    }
+}
+
+/// `numbers` holds the body of each root. `is_irregular` is zero if all neighbours are known to be pairs that agree.
+kernel void label_triangles(global const uint* triangles, global const uint* across, global const uint* numbers,
+                            uint count, uint is_irregular, uint has_cracks, global uint* parents, global uint* labels,
+                            global char* agreement, global Body* bodies) {
+    // Runs of one body are counted together, or every work-item would queue for the same word.
+    uint body = 0;
+    uint run = 0;
+    FOR_SHARE(triangle, count) {
+        const uint root = find_root(parents, triangle);
+        const uint label = is_collapsed(vload3(triangle, triangles)) ? NONE : numbers[root >> 1];
+        labels[triangle] = label;
+        agreement[triangle] = root & 1 ? -1 : 1;
+        if (label == NONE) {
+            continue;
+        }
+        if (label != body) {
+            add_to(&bodies[body].triangles, run);
+            body = label;
+            run = 0;
+        }
+        ++run;
+        for (uint side = 3 * triangle; side < 3 * triangle + 3; ++side) {
+            if (has_cracks || across[side] == NONE ||
+                (is_irregular && (!is_paired(across, side) || (find_root(parents, across[side] / 3) ^ root) !=
+                                                                  is_turned(triangles, across, side)))) {
+                raise_to(&bodies[label].is_open, 1);
+            }
+        }
+    }
+    add_to(&bodies[body].triangles, run);
+}

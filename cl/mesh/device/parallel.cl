@@ -1,0 +1,58 @@
+// What work-items need to share a table: hashes, and reads of words that others may be changing.
+#ifndef CLBUF_MESH_PARALLEL_CL
+#define CLBUF_MESH_PARALLEL_CL
+
+#include "../bvh/share.cl"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/// No vertex, side, triangle or body. As a side's neighbour it means that the side is open.
+#define NONE 0xffffffffu
+
+// OpenCL 1.2 promises nothing of a plain access to a word that is in atomic use. These processors do, and are several
+// times faster that way.
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__NV_CL_C_VERSION)
+#define LOAD_SHARED(address) (*(volatile global uint*)(address))
+#define STORE_SHARED(address, value) (*(volatile global uint*)(address) = (value))
+#else
+#define LOAD_SHARED(address) atomic_or(address, 0)
+#define STORE_SHARED(address, value) atomic_xchg(address, value)
+#endif
+
+/// An atomic maximum that most work-items only read.
+INLINE void raise_to(global uint* maximum, uint value) {
+    if (value > LOAD_SHARED(maximum)) {
+        atomic_max(maximum, value);
+    }
+}
+
+INLINE void add_to(global uint* total, uint count) {
+    if (count != 0) {
+        atomic_add(total, count);
+    }
+}
+
+/// A hash in which every bit depends on every bit of `value`.
+INLINE uint scrambled(uint value) {
+    value = (value ^ value >> 16) * 0x9e3779b1u + 1;
+    value = (value ^ value >> 15) * 0x85ebca77u;
+    return value ^ value >> 16;
+}
+
+/// Zero and minus zero give the same hash.
+INLINE uint hash_of_point(float3 point) {
+    const uint3 bits = point == 0 ? (uint3)0 : as_uint3(point);
+    return scrambled(bits.x ^ scrambled(bits.y ^ scrambled(bits.z)));
+}
+
+/// Spreads hashes evenly over `count` slots.
+INLINE uint slot_of(uint hash, uint count) {
+    return (uint)((ulong)hash * count >> 32);
+}
+
+/// Spreads hashes evenly over [0, 1).
+INLINE float fraction_of(uint hash) {
+    return (hash >> 8) * 0x1p-24f;
+}
+
+#endif

@@ -1,0 +1,117 @@
+// The shape of a triangle, at any scale.
+#ifndef CLBUF_MESH_TRIANGLE_CL
+#define CLBUF_MESH_TRIANGLE_CL
+
+#include "parallel.cl"
+
+/// Three corners, starting at any one of them.
+typedef struct {
+    float3 a, b, c;
+} Corners;
+
+// PoCL's own dot, cross, length and fmax are calls that guard against cases which cannot arise here.
+INLINE float dot_product(float3 a, float3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE float3 cross_product(float3 a, float3 b) {
+    return a.yzx * b.zxy - a.zxy * b.yzx;
+}
+
+INLINE float larger(float a, float b) {
+    return a > b ? a : b;
+}
+
+INLINE float smaller(float a, float b) {
+    return a < b ? a : b;
+}
+
+/// The largest absolute coordinate.
+INLINE float magnitude(float3 v) {
+    return larger(larger(larger(v.x, -v.x), larger(v.y, -v.y)), larger(v.z, -v.z));
+}
+
+/// The length of a vector whose square may be beyond a float's range.
+INLINE float length_of(float3 v) {
+    const float size = larger(magnitude(v), FLT_MIN);
+    return size * sqrt(dot_product(v / size, v / size));
+}
+
+INLINE bool is_finite_point(float3 p) {
+    return (fabs(p.x) < INFINITY) & (fabs(p.y) < INFINITY) & (fabs(p.z) < INFINITY);
+}
+
+INLINE float3 load_point(global const float* points, size_t index) {
+    return (float3)(points[3 * index], points[3 * index + 1], points[3 * index + 2]);
+}
+
+/// A side is numbered as the corner where it starts: 3 * triangle + 0, 1 or 2.
+INLINE uint next_side(uint side) {
+    return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+/// A triangle that names a vertex twice has no edges of its own.
+INLINE bool is_collapsed(uint3 corners) {
+    return (corners.x == corners.y) | (corners.y == corners.z) | (corners.z == corners.x);
+}
+
+INLINE Corners corners_from(global const float* vertices, global const uint* triangles, uint side) {
+    const uint second = next_side(side);
+    return (Corners){load_point(vertices, triangles[side]), load_point(vertices, triangles[second]),
+                     load_point(vertices, triangles[next_side(second)])};
+}
+
+/// The same triangle, from the corner that is nearest to zero. Edges from a far corner would round its shape away.
+INLINE Corners from_nearest_corner(Corners t) {
+    const float a = magnitude(t.a), b = magnitude(t.b), c = magnitude(t.c);
+    return a <= 4 * smaller(b, c) ? t : b <= c ? (Corners){t.b, t.c, t.a} : (Corners){t.c, t.a, t.b};
+}
+
+/// The area of the triangle after all its lengths are multiplied by `scale`.
+INLINE float area_of(Corners corners, float scale) {
+    const Corners t = from_nearest_corner(corners);
+    const float3 normal = cross_product((t.b - t.a) * scale, (t.c - t.a) * scale);
+    const float square = dot_product(normal, normal);
+    return 0.5f * (square > 0x1p-100f && square < INFINITY ? sqrt(square) : length_of(normal));
+}
+
+/// The edges from corner A, shrunk or grown to about length 1 so that their products stay in range.
+typedef struct {
+    float3 ab, ac;
+    /// A triangle no higher than this is made by the rounding of its coordinates.
+    float noise;
+} Edges;
+
+INLINE Edges edges_of(Corners t) {
+    const float3 ab = t.b - t.a;
+    const float3 ac = t.c - t.a;
+    const float scale = 1 / larger(larger(magnitude(ab), magnitude(ac)), FLT_MIN);
+    return (Edges){ab * scale, ac * scale, 0x1p-22f * (1 + magnitude(t.a) * scale)};
+}
+
+/// The unit normal, or zero for a triangle without area.
+INLINE float3 unit_normal(Edges edges) {
+    const float3 normal = cross_product(edges.ab, edges.ac);
+    const float size = sqrt(dot_product(normal, normal));
+    return size > edges.noise ? normal * (1 / size) : (float3)0;
+}
+
+INLINE bool is_zero(float3 v) {
+    return (v.x == 0) & (v.y == 0) & (v.z == 0);
+}
+
+INLINE float3 normal_of(global const float* vertices, global const uint* triangles, uint triangle) {
+    return unit_normal(edges_of(corners_from(vertices, triangles, 3 * triangle)));
+}
+
+/// An axis-aligned box, as the host passes it.
+typedef struct {
+    float low[3], high[3];
+} Fence;
+
+INLINE bool is_within(Fence fence, float3 p) {
+    return (p.x >= fence.low[0]) & (p.y >= fence.low[1]) & (p.z >= fence.low[2]) & (p.x <= fence.high[0]) &
+           (p.y <= fence.high[1]) & (p.z <= fence.high[2]);
+}
+
+#endif

@@ -1,0 +1,152 @@
+#include "meter.hpp"
+
+#include "../device/quantities.hpp"
+#include "../geometry/primitives.hpp"
+
+namespace clbuf::mesh::detail {
+namespace {
+
+struct DistanceKernels {
+    explicit DistanceKernels(const Context& context) : module(load_module(context, "mesh/analysis/distances.cl")) {}
+
+    Module module;
+    TypedKernel<InPlace<const float>, InPlace<const std::uint8_t>, In<std::uint32_t>, Count, In<Placement>, Count,
+                float, Out<float>, Out<float>>
+        place_points{module, "place_points"};
+    TypedKernel<In<float>, In<Hit>, In<float>, In<std::uint8_t>, In<std::uint32_t>, Count, In<std::uint32_t>,
+                In<std::uint32_t>, In<std::uint8_t>, float, InPlace<SurfaceDistance>, InPlace<std::uint32_t>,
+                Out<Peaks>>
+        record_distances{module, "record_distances"};
+};
+
+struct SideKernels {
+    explicit SideKernels(const Context& context) : module(load_module(context, "mesh/analysis/sides.cl")) {}
+
+    Module module;
+    TypedKernel<In<float>, In<Hit>, Count, In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint8_t>,
+                In<std::int8_t>, In<std::int8_t>, In<float>, Out<std::uint8_t>>
+        find_behind{module, "find_behind"};
+};
+
+/// How far a box reaches from zero along any axis.
+double reach_of(const Bounds& box) {
+    return std::max(std::ranges::max(box.max), -std::ranges::min(box.min));
+}
+
+/// A part of `view` or, if there is none, the empty `nothing`.
+template <class T>
+BufferView<T> part_of(const std::optional<BufferView<T>>& view, std::size_t first, std::size_t count,
+                      const Out<std::uint8_t>& nothing) {
+    return view ? view->view(first, count) : nothing.as<T>();
+}
+
+} // namespace
+
+Placement placement_between(const Point& from, const Transform& transform, const Point& to) {
+    const Point shift = minus(transform(from), to);
+    const auto matrix = transform.matrix();
+    Placement placement{};
+    for (std::size_t row = 0; row < 3; ++row) {
+        const auto [x, y, z] = narrowed({matrix[row][0], matrix[row][1], matrix[row][2]});
+        placement.rows[row] = {x, y, z, static_cast<float>(shift[row])};
+    }
+    return placement;
+}
+
+Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh) {
+    if (mesh.triangles().empty()) {
+        throw ArgumentError(mesh.used_vertices() == 0 ? "the mesh has no vertices"
+                                                      : "a point cloud has no surface to measure against");
+    }
+    // The topology's tables are gone again before the tree takes its memory.
+    mesh.neighbours();
+    if (is_signed) {
+        mesh.bodies();
+        orientation_ = &mesh.orientation();
+        if (orientation_->has_sheets) {
+            normals_ = mesh.vertex_normals();
+        }
+    }
+    mesh.bvh();
+}
+
+Meter::Meter(const DeviceMesh& mesh, const Orientation& orientation, const In<float>& normals) : Meter(mesh, false) {
+    orientation_ = &orientation;
+    normals_ = normals;
+}
+
+void Meter::measure(const Queries& queries, const Out<SurfaceDistance>& results) const {
+    const std::size_t count = queries.points.count();
+    const std::size_t pass_size = points_per_pass(mesh_.context());
+    for (std::size_t first = 0; first < count; first += pass_size) {
+        measure_pass(queries, first, std::min(pass_size, count - first), results);
+    }
+}
+
+void Meter::measure_pass(const Queries& queries, std::size_t first, std::size_t count,
+                         const Out<SurfaceDistance>& results) const {
+    const Context context = mesh_.context();
+    const DistanceKernels& kernels = context.cached<DistanceKernels>();
+    const Range range = bvh::shared_range(context, count);
+    const In<float> points = queries.points.view(first, count);
+    BufferGPU<std::uint8_t> nothing = null_buffer<std::uint8_t>(context);
+
+    // The search would order the points by itself, but the rays for the signs need that order too.
+    BufferGPU<std::uint32_t> order(context, 0, {.name = "queries' order"});
+    if (orientation_ != nullptr && orientation_->solids > 0 && count > fewest_to_order) {
+        spatial_order(points, order);
+    }
+    // From this far, a shift along the line of sight changes the closest point by less than a float can tell.
+    const auto horizon = static_cast<float>(4000 * reach_of(mesh_.bounds()));
+    const std::size_t runs = (count + queries.run_length - 1) / queries.run_length;
+    BufferGPU<float> placed(context, count, uninitialized, {.element_size = 3, .name = "placed points"});
+    BufferGPU<float> rest_of_way(context, count, uninitialized, {.name = "rest of the way"});
+    kernels.place_points(range, points, part_of(queries.is_used, first, count, nothing), order, count,
+                         part_of(queries.placements, first / queries.run_length, runs, nothing), queries.run_length,
+                         horizon, placed, rest_of_way);
+
+    RayIntersectionBuffer hits(context, 0, {.name = "closest points"});
+    mesh_.bvh().closest_points(placed, hits, {.ordered = !order.empty()});
+    const BufferGPU<std::uint8_t> is_negative = find_negative(placed, hits);
+    const Neighbours& neighbours = mesh_.neighbours();
+    kernels.record_distances(range, placed, hits, rest_of_way, is_negative, order, count, mesh_.welded_triangles(),
+                             neighbours.across.view(0, neighbours.boundary_edges > 0 ? neighbours.across.count() : 0),
+                             neighbours.on_boundary, queries.noise, results.view(first, count),
+                             part_of(queries.nearest, first, count, nothing), part_of(queries.peaks, 0, 1, nothing));
+}
+
+BufferGPU<std::uint8_t> Meter::find_negative(const In<float>& points, const In<Hit>& hits) const {
+    const Context context = mesh_.context();
+    if (orientation_ == nullptr) {
+        return null_buffer<std::uint8_t>(context);
+    }
+    BufferGPU<std::uint8_t> is_negative(context, points.count(), {.name = "negative distances"});
+    if (orientation_->solids > 0) {
+        find_inside(mesh_, points, null_buffer<std::uint32_t>(context), hits, is_negative);
+    }
+    if (orientation_->has_sheets) {
+        const Neighbours& neighbours = mesh_.neighbours();
+        context.cached<SideKernels>().find_behind(bvh::shared_range(context, points.count()), points, hits,
+                                                  points.count(), mesh_.positions(), mesh_.welded_triangles(),
+                                                  neighbours.across, neighbours.on_boundary, orientation_->facing,
+                                                  orientation_->weights, normals_, is_negative);
+    }
+    return is_negative;
+}
+
+std::size_t spare_bytes(const Context& context) {
+    return context.memory_budget() - std::min(context.stats().bytes_in_use, context.memory_budget());
+}
+
+std::size_t points_per_pass(const Context& context) {
+    // A point, its hit, its result and its share of a sort take about half of this. The rest is the pool's slack.
+    constexpr std::size_t bytes_per_point = 192;
+    constexpr std::size_t run = Queries::shortest_run;
+    return std::clamp<std::size_t>(spare_bytes(context) / bytes_per_point, run, 1 << 22) / run * run;
+}
+
+float rounding_noise(const DeviceMesh& mesh) {
+    return static_cast<float>(0x1p-20 * reach_of(mesh.core_bounds()));
+}
+
+} // namespace clbuf::mesh::detail

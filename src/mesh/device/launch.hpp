@@ -1,0 +1,53 @@
+#pragma once
+
+// What the host code needs to bind and launch the kernels under cl/mesh/device and cl/mesh/analysis.
+
+#include "../bvh/programs.hpp"
+
+#include <clbuf/mesh/bvh.hpp>
+#include <clbuf/typed_kernel.hpp>
+
+namespace clbuf::mesh::detail {
+
+/// Memory that a kernel reads, and memory that it writes.
+template <class T>
+using In = BufferView<const T>;
+template <class T>
+using Out = BufferView<T>;
+
+/// A kernel's `uint`. The launch checks that the value fits.
+using Count = std::size_t;
+
+/// NONE in the kernels: no vertex, side, triangle or body.
+constexpr std::uint32_t none = 0xffffffff;
+
+inline Module load_module(const Context& context, std::string_view file) {
+    return Module::load(context, kernels(), file, Bvh::module_options(context));
+}
+
+/// A kernel sees an empty buffer as a null pointer.
+template <class T>
+BufferGPU<T> null_buffer(const Context& context) {
+    return BufferGPU<T>(context);
+}
+
+inline BufferGPU<std::uint32_t> filled_with_none(const Context& context, std::size_t count, std::string name) {
+    BufferGPU<std::uint32_t> buffer(context, count, uninitialized, {.name = std::move(name)});
+    buffer.fill(none);
+    return buffer;
+}
+
+/// Throws unless a caller's buffer can take one result for each query.
+inline void check_results(const Context& context, const Buffer& results) {
+    if (results.element_size() != 1 || results.context() != context) {
+        throw ArgumentError("the results must have element size 1, and belong to the mesh's context");
+    }
+}
+
+/// Waits for the one value that a kernel has reported.
+template <class T>
+T read_one(const BufferGPU<T>& buffer) {
+    return buffer.download().front();
+}
+
+} // namespace clbuf::mesh::detail
