@@ -8,7 +8,7 @@
 
 namespace clbuf {
 
-/// A buffer that a kernel appends to. Made by append_to().
+/// A buffer that a kernel appends to. append_to() makes one.
 struct AppendTarget {
     Buffer* buffer;
 };
@@ -25,7 +25,7 @@ using AppendingArgument = std::variant<AppendTarget, Argument>;
 void launch_appending_with(const Kernel& kernel, const Range& range, std::span<const AppendingArgument> arguments);
 
 /// Launches and waits. If a target was too small, it grows that and launches again, so nothing is dropped.
-/// New elements follow a target's present ones, in no set order, up to 2^32 - 1 in all.
+/// New elements follow a target's present ones, in no set order. A target can reach 2^32 - 1 elements.
 /// Since the kernel may run more than once, any other memory that it could write is refused.
 template <class... Arguments>
 void launch_appending(const Kernel& kernel, const Range& range, Arguments&&... arguments) {

@@ -7,13 +7,13 @@
 
 namespace clbuf {
 
-/// Local memory for `count` values, for a `local T*` parameter.
+/// Asks for local memory of `count` values, as the argument for a `local T*` parameter.
 template <DeviceValue T>
 struct Local {
     std::size_t count = 0;
 };
 
-/// A view that a kernel reads in place at any alignment. Made by with_offset().
+/// A view that a kernel uses in place, at any alignment. with_offset() makes one.
 struct WithOffset {
     RawView view;
 };
@@ -38,23 +38,23 @@ public:
     template <class T>
     Argument(const Local<T>& memory) : Argument(local(value_type_of<T>, memory.count)) {}
 
-    /// A number, a vector (`std::array`, `cl_float4`) or a struct.
+    /// Passes a number, a vector (`std::array`, `cl_float4`) or a struct.
     template <DeviceValue T>
     Argument(const T& given) : Argument(value(value_type_of<T>, &given)) {}
 
-    /// Local memory for `count` values.
+    /// Asks for local memory of `count` values.
     static Argument local(ValueType type, std::size_t count) { return {Kind::local, type, nullptr, count}; }
-    /// The value at `data`, which is not copied until the launch.
+    /// Passes the value at `data`, which is not copied until the launch.
     static Argument value(ValueType type, const void* data) { return {Kind::value, type, data, 1}; }
 
     Kind kind() const noexcept { return kind_; }
     /// The type of the value, or of each value in the memory.
     const ValueType& type() const noexcept { return view_ != nullptr ? view_->type() : type_; }
-    /// The memory, or null for a value or local memory.
+    /// The buffer or view, or null for a value or local memory.
     const RawView* view() const noexcept { return view_; }
     /// Whether the memory must not be written.
     bool is_const() const noexcept { return is_const_; }
-    /// A value's bytes.
+    /// The bytes of a value, or null for any other kind.
     const void* data() const noexcept { return data_; }
     /// How many values local memory holds.
     std::size_t count() const noexcept { return count_; }

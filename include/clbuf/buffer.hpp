@@ -10,20 +10,20 @@
 namespace clbuf {
 
 /// A resizable array on the device, of elements that are each `element_size` values of T.
-/// Its transfers are those of a BufferView over all of it, and are described there.
+/// It adds types to the members of Buffer and of BufferView, which describe them.
 template <DeviceValue T>
 class BufferGPU : public Buffer {
 public:
     using value_type = T;
 
-    /// `count` zeroed elements.
+    /// Makes `count` elements of zeroes.
     explicit BufferGPU(const Context& context, std::size_t count = 0, const BufferOptions& options = {})
         : Buffer(context, value_type_of<T>, count, options) {}
 
     BufferGPU(const Context& context, std::size_t count, Uninitialized, const BufferOptions& options = {})
         : Buffer(context, value_type_of<T>, count, uninitialized, options) {}
 
-    /// A copy of a host range.
+    /// Makes a copy of a host range.
     template <ContiguousRange Range>
     BufferGPU(const Context& context, const Range& source, const BufferOptions& options = {})
         : BufferGPU(context, 0, options) {
@@ -42,16 +42,15 @@ public:
 
     using Buffer::append;
     using Buffer::assign;
+    using Buffer::download;
+    using Buffer::download_async;
+    using Buffer::upload;
+
     void assign(std::initializer_list<T> source) { Buffer::assign(source); }
     void append(std::initializer_list<T> source) { Buffer::append(source); }
-
-    void upload(HostInput source) { whole().upload(source); }
-    void upload(HostInput source, std::size_t offset) { whole().upload(source, offset); }
-    void upload(std::initializer_list<T> source) { whole().upload(source); }
-
+    void upload(std::initializer_list<T> source) { Buffer::upload(source); }
     std::vector<T> download() const { return view().download(); }
-    void download(HostOutput destination) const { whole().download(destination); }
-    void download(HostOutput destination, std::size_t offset) const { whole().download(destination, offset); }
+    Download<T> download_async() const { return view().download_async(); }
 
     template <ContiguousRange Range, class Struct, class Field>
     void upload_field(const Range& structs, Field Struct::*field) {
@@ -62,25 +61,20 @@ public:
         view().download_field(structs, field);
     }
 
-    template <ContiguousRange Range>
-    Transfer upload_async(const Range& source) {
-        return view().upload_async(source);
-    }
-    Download<T> download_async() const { return view().download_async(); }
-    Transfer download_async(PinnedMemory& destination) const { return whole().download_async(destination); }
-
     void fill(const T& value) { view().fill(value); }
     void fill(std::initializer_list<T> element) { view().fill(element); }
-    void copy_from(const BufferView<const T>& source) { whole().copy_from(source); }
+    void copy_from(const BufferView<const T>& source) { Buffer::copy_from(source); }
 
     /// Maps for reading and writing.
     Mapping<T> map() { return view().map(); }
-    /// Maps for reading; reach it with `std::as_const(buffer).map()`.
+    /// Maps for reading only. On a buffer that is not const, call it as `std::as_const(buffer).map()`.
     Mapping<const T> map() const { return view().map(); }
 
 private:
     explicit BufferGPU(Buffer&& typed) : Buffer(std::move(typed)) {}
 };
+
+namespace detail {
 
 /// A BufferGPU whose host access mode is part of its type.
 template <DeviceValue T, HostAccess Mode>
@@ -93,15 +87,39 @@ public:
         : BufferGPU<T>(context, count, uninitialized, {options.element_size, options.name, Mode}) {}
 };
 
-/// Input: the host writes it and kernels read it.
-template <DeviceValue T>
-using WriteBufferGPU = RestrictedBuffer<T, HostAccess::write_only>;
+} // namespace detail
 
-/// Results: kernels write it and the host reads it.
+/// An input, which the host writes and kernels read. Downloading it does not compile.
 template <DeviceValue T>
-using ReadBufferGPU = RestrictedBuffer<T, HostAccess::read_only>;
+class WriteBufferGPU : public detail::RestrictedBuffer<T, HostAccess::write_only> {
+public:
+    using detail::RestrictedBuffer<T, HostAccess::write_only>::RestrictedBuffer;
 
-/// Indices, counts and flags: OpenCL C's `int`.
+    void download(auto&&...) const = delete;
+    void download_rectangle(auto&&...) const = delete;
+    void download_field(auto&&...) const = delete;
+    void download_async(auto&&...) const = delete;
+    /// Maps for writing.
+    Mapping<T> map() { return BufferGPU<T>::map(); }
+};
+
+/// A result, which kernels write and the host reads. Uploading to it does not compile.
+template <DeviceValue T>
+class ReadBufferGPU : public detail::RestrictedBuffer<T, HostAccess::read_only> {
+public:
+    using detail::RestrictedBuffer<T, HostAccess::read_only>::RestrictedBuffer;
+
+    void assign(auto&&...) = delete;
+    void append(auto&&...) = delete;
+    void upload(auto&&...) = delete;
+    void upload_rectangle(auto&&...) = delete;
+    void upload_field(auto&&...) = delete;
+    void upload_async(auto&&...) = delete;
+    /// Maps for reading.
+    Mapping<const T> map() const { return BufferGPU<T>::map(); }
+};
+
+/// A buffer of OpenCL C's `int`, for indices, counts and flags.
 using IntegerBuffer = BufferGPU<std::int32_t>;
 
 } // namespace clbuf

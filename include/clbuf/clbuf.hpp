@@ -8,8 +8,12 @@
 #include <clbuf/context.hpp>
 #include <clbuf/device.hpp>
 #include <clbuf/error.hpp>
+#include <clbuf/matrix.hpp>
 #include <clbuf/mirror.hpp>
 #include <clbuf/module.hpp>
 #include <clbuf/pinned.hpp>
 #include <clbuf/queue.hpp>
+#include <clbuf/replace_file.hpp>
+#include <clbuf/selection.hpp>
 #include <clbuf/typed_kernel.hpp>
+#include <clbuf/variable.hpp>

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <clbuf/context_options.hpp>
+#include <clbuf/detail.hpp>
 #include <clbuf/memory.hpp>
 #include <clbuf/native.hpp>
 #include <clbuf/profile.hpp>
+#include <clbuf/selection.hpp>
 
 #include <memory>
 #include <typeindex>
@@ -16,7 +18,8 @@ struct ContextState;
 } // namespace detail
 
 /// One device with its queues, its memory pools and its live buffers.
-/// A Context is a handle: copies share the state, which lives as long as any copy or buffer does. Thread-safe.
+/// A Context is a handle: copies share the state, which lives as long as any copy or buffer does.
+/// Any thread may use it, but a forked child process may not.
 class Context {
 public:
     /// Opens the best allowed device, or the one that CLBUF_DEVICE names.
@@ -31,7 +34,7 @@ public:
     Context(const Context&) = default;
     Context& operator=(const Context&) = default;
 
-    /// The device's facts, as the configurator left them.
+    /// The device's facts, including any changes that ContextOptions::configure made.
     const Device& device() const noexcept;
 
     /// The most device memory that this context will hold, in bytes.
@@ -40,21 +43,21 @@ public:
     /// Waits for all work on all of the context's queues, and for its completion callbacks.
     void finish() const;
 
-    /// The pools' counters.
+    /// The counters of the device pool and the pinned pool.
     MemoryStats stats() const;
-    /// Those, the fragmentation and the live buffers.
+    /// The same counters, with the fragmentation and a list of the live buffers.
     MemoryReport memory_report() const;
 
     // These three need a context that profiles, and first wait for pending work.
 
-    /// The device time of the commands so far.
+    /// Sums up the device time of the commands so far.
     Profile profile() const;
     /// Writes the commands and the memory use so far as Chrome's JSON trace, which opens in Perfetto.
     void write_trace(const std::filesystem::path& file) const;
     /// Forgets all that has been recorded.
     void reset_profile() const;
 
-    /// Waits for pending work, then gives idle device and pinned memory back to the driver.
+    /// Waits for pending work, moves live buffers together, and gives idle device and pinned memory back to the driver.
     void trim() const;
 
     /// Waits for pending work, then frees the queues, the pools, the cache and every buffer's memory.
@@ -62,11 +65,12 @@ public:
     void release() const;
     bool is_released() const;
 
-    /// A borrowed handle, good until release.
+    /// The OpenCL context, which is valid until release(). The caller must not release it.
     cl_context native() const;
 
-    /// This context's one T, made on first use as `T(context)` and kept until release.
-    /// A T may hold modules and kernels. It must not hold a Context, a Queue or a buffer, which would keep it alive.
+    /// Returns this context's one object of type T, which is made on first use as `T(context)` and kept until
+    /// release(). A T may hold modules and kernels. It must not hold a Context, a Queue or a buffer, because that would
+    /// keep the context alive for ever.
     template <class T>
     T& cached() const {
         const auto make = [](const Context& context) -> std::shared_ptr<void> { return std::make_shared<T>(context); };

@@ -5,7 +5,6 @@
 #include <array>
 #include <compare>
 #include <cstddef>
-#include <functional>
 #include <iosfwd>
 #include <optional>
 #include <string>
@@ -18,7 +17,7 @@ namespace clbuf {
 /// The kinds of device, in order of preference. An emulator is a GPU done in software: Mesa's llvmpipe.
 enum class DeviceType { gpu, accelerator, cpu, emulator };
 
-/// The enumerator's name.
+/// The type's name, such as "gpu".
 std::string_view to_string(DeviceType type);
 
 /// An OpenCL version, such as {1, 2}.
@@ -43,19 +42,19 @@ struct Device {
     std::size_t local_memory = 0;
     std::size_t constant_memory = 0; ///< The largest `constant` argument.
     std::size_t global_memory = 0;
-    std::size_t max_allocation = 0;
+    std::size_t max_allocation = 0; ///< The size of the largest possible buffer.
     std::size_t max_work_group_size = 0;
     std::array<std::size_t, 3> max_work_item_sizes{};
     std::size_t base_alignment = 0; ///< A view that starts at a multiple of this is a true sub-buffer.
     std::size_t printf_buffer_size = 0;
-    bool fp64 = false;
-    bool shares_host_memory = false;
+    bool fp64 = false;               ///< Whether kernels can use `double`.
+    bool shares_host_memory = false; ///< Whether the device works in the host's own memory, as a CPU does.
     std::vector<std::string> extensions;
     cl_device_id native = nullptr;
 
     bool has_extension(std::string_view extension) const;
 
-    /// One line: name, type, compute units and memory.
+    /// Gives the name, type, compute units and memory on one line.
     std::string description() const;
 
     bool operator==(const Device& other) const noexcept { return number == other.number; }
@@ -65,43 +64,24 @@ struct Device {
 /// Prints the number and the description.
 std::ostream& operator<<(std::ostream& stream, const Device& device);
 
-/// One type of device, or any.
+/// Restricts a search to one type of device. Left empty, it allows any.
 using DeviceFilter = std::optional<DeviceType>;
 
-/// The devices of every platform, allowed or not. Empty when no driver is installed.
+/// The devices of every platform, whether this process is allowed to use them or not. There are none if no driver is
+/// installed. <clbuf/selection.hpp> has the ways to choose among them.
 std::vector<Device> devices(DeviceFilter type = {});
 std::size_t device_count(DeviceFilter type = {});
 
-/// Limits this process to the devices with these numbers, in place of CLBUF_ALLOWED_DEVICES.
-/// `std::nullopt` withdraws the call. Contexts that already exist are not affected.
-void allow_devices(std::optional<std::vector<std::size_t>> numbers);
-
-/// The devices that selection may return.
-std::vector<Device> allowed_devices(DeviceFilter type = {});
-std::size_t allowed_device_count(DeviceFilter type = {});
-
-/// The first allowed device that satisfies `predicate`.
-std::optional<Device> find_device(const std::function<bool(const Device&)>& predicate, DeviceFilter type = {});
-
-/// The default ranking: by type, then a device with memory of its own, then compute units, then memory.
-bool is_better(const Device& first, const Device& second);
-
-/// The allowed device that sorts first under `better`.
-std::optional<Device> best_device(const std::function<bool(const Device&, const Device&)>& better = is_better,
-                                  DeviceFilter type = {});
-
-/// The best allowed device that no live context of this process uses.
-std::optional<Device> next_unused_device(DeviceFilter type = {});
-
-/// A device, the best of a type, or text: "best", a type's name, a device number, or part of a device's,
-/// vendor's or platform's name. Left empty, it is the text in CLBUF_DEVICE, or else "best".
+/// Says which device to use: that very device, the best of a type, or text. The text is "best", a type's name, a device
+/// number, or part of a device's, vendor's or platform's name. An empty choice stands for the text in CLBUF_DEVICE, or
+/// else "best".
 using DeviceChoice = std::variant<std::monostate, Device, DeviceType, std::string>;
 
 /// What a device must offer to be chosen.
 struct Requirements {
     Version opencl_version{1, 2};
     std::vector<std::string> extensions;
-    std::size_t memory = 0; ///< Bytes of global memory.
+    std::size_t memory = 0; ///< The least global memory, in bytes.
 };
 
 } // namespace clbuf

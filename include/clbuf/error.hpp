@@ -23,8 +23,15 @@ public:
     using Error::Error;
 };
 
-/// A request did not fit, even after idle memory was given back. Nothing has changed.
+/// A request did not fit, even after the pool had moved buffers together and given idle memory back.
+/// Nothing has changed.
 class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+/// Guard mode found a write outside a buffer or view. What the kernel wrote inside its arguments is kept.
+class OutOfBounds : public Error {
 public:
     using Error::Error;
 };

@@ -18,19 +18,19 @@ concept ContiguousRange = DeviceValue<ItemOf<Range>> && requires(Range& range) {
     std::size(range);
 };
 
-/// Host memory for one transfer. Its items are either the buffer's values or a type that is one element wide.
+/// The host's side of one transfer, which converts from any contiguous range and does not own it. Each item is either
+/// one of the buffer's values, or a type as wide as one of its elements, such as a struct of three floats.
 template <class Void>
 struct HostRange {
     Void* data = nullptr;
-    std::size_t size = 0; ///< In items.
-    ValueType type;
+    std::size_t size = 0; ///< The number of items.
+    ValueType type;       ///< The type of one item.
 
     HostRange(Void* first, std::size_t items, ValueType item_type) : data(first), size(items), type(item_type) {}
 
     template <ContiguousRange Range>
-    requires std::is_convertible_v < ItemOf<Range>
-    *, Void* >
-           HostRange(Range&& range) // NOLINT(bugprone-forwarding-reference-overload): the concept excludes HostRange
+    requires(std::is_convertible_v<std::add_pointer_t<ItemOf<Range>>, Void*>)
+        HostRange(Range&& range) // NOLINT(bugprone-forwarding-reference-overload): the concept excludes HostRange
         : HostRange(std::data(range), std::size(range), value_type_of<ItemOf<Range>>) {}
 };
 
@@ -39,17 +39,5 @@ using HostInput = HostRange<const void>;
 
 /// Host memory that a transfer writes.
 using HostOutput = HostRange<void>;
-
-/// A rectangle inside a row-major array, in elements.
-struct Window {
-    std::size_t offset = 0; ///< Where its first row starts.
-    std::size_t pitch = 0;  ///< From the start of one row to the next.
-};
-
-/// The size of a matrix or of a rectangle in one.
-struct Extent {
-    std::size_t rows = 0;
-    std::size_t columns = 0;
-};
 
 } // namespace clbuf

@@ -14,7 +14,7 @@ namespace clbuf {
 namespace detail {
 struct KernelState;
 
-/// One parameter of a TypedKernel.
+/// One parameter of a TypedKernel, as its C++ signature declares it.
 struct Declared {
     Argument::Kind kind;
     ValueType type;
@@ -28,13 +28,13 @@ enum class AddressSpace { none, global, constant, local };
 /// One parameter of a kernel.
 struct Parameter {
     std::string name;
-    std::string type_name; ///< As declared, without qualifiers or `*`.
+    std::string type_name; ///< The type as it was declared, without qualifiers or `*`.
     AddressSpace space = AddressSpace::none;
     bool is_const = false; ///< Whether the kernel cannot write through it.
     /// The value's or pointee's type. A typedef counts as a struct. The size is 0 for `void`, images and samplers.
     ValueType type;
 
-    /// Such as "global const float* points".
+    /// Spells the parameter as OpenCL C does, such as "global const float* points".
     std::string declaration() const;
 };
 
@@ -42,19 +42,13 @@ struct Parameter {
 struct KernelInfo {
     std::string name;
     std::vector<Parameter> parameters;
-    std::size_t local_memory = 0;   ///< Bytes that it declares itself.
-    std::size_t private_memory = 0; ///< Bytes for each work-item.
+    std::size_t local_memory = 0;   ///< The bytes of local memory that it declares itself.
+    std::size_t private_memory = 0; ///< The bytes of private memory for each work-item.
     std::size_t max_work_group_size = 0;
     Range::Sizes required_group{}; ///< Its `reqd_work_group_size`, or all zero.
 
-    /// Such as "scale(global float* points, float factor)".
+    /// Spells the name and the parameters, such as "scale(global float* points, float factor)".
     std::string signature() const;
-};
-
-/// Guard mode found a write outside a buffer or view. What the kernel wrote inside its arguments stands.
-class OutOfBounds : public Error {
-public:
-    using Error::Error;
 };
 
 /// One kernel of a Module. Copies share it, and any thread may launch it.
@@ -69,16 +63,16 @@ public:
         launch(range, std::array<Argument, sizeof...(Arguments)>{Argument(arguments)...});
     }
 
-    /// The same, for arguments that are chosen at run time.
+    /// Launches in the same way, with arguments that are chosen at run time.
     void launch(const Range& range, std::span<const Argument> arguments) const;
 
-    /// The same kernel with guard mode on or off, whatever the context's setting.
+    /// Returns the same kernel with guard mode on or off, whatever the context's setting.
     /// A guarded launch waits for the kernel, and throws OutOfBounds if it wrote just outside an argument.
     [[nodiscard]] Kernel guarded(bool on = true) const { return {state_, on}; }
 
-    /// Its name in the OpenCL C.
+    /// The kernel's name in its OpenCL C source.
     const std::string& name() const noexcept;
-    /// The signature and limits of its present build.
+    /// The kernel's signature and limits, which a reload may change.
     KernelInfo info() const;
 
 private:

@@ -1,28 +1,16 @@
 #pragma once
 
-#include <clbuf/native.hpp>
+#include <clbuf/detail.hpp>
 
 #include <cstddef>
-#include <memory>
 #include <span>
 
 namespace clbuf {
 
-namespace detail {
-class Loan;
-
-/// Ends a loan, and logs any error, since a destructor cannot throw it.
-struct EndLoan {
-    void operator()(Loan* loan) const noexcept;
-};
-
-using LoanHandle = std::unique_ptr<Loan, EndLoan>;
-} // namespace detail
-
-/// The untyped base of Mapping.
+/// A buffer's bytes as host memory, until this object is destroyed. It is the untyped base of Mapping.
 class RawMapping {
 public:
-    /// The mapped memory; empty after unmap().
+    /// The mapped memory, which is empty after unmap(). Write to it only if it was mapped from a writable view.
     std::span<std::byte> bytes() const noexcept { return loan_ ? bytes_ : std::span<std::byte>(); }
 
     /// Ends the mapping now. Unlike the destructor, it throws if the changes could not be written back.
@@ -35,9 +23,9 @@ private:
     std::span<std::byte> bytes_;
 };
 
-/// A buffer's values as host memory, until the end of the scope. A contiguous range.
+/// A buffer's values as host memory, until this object is destroyed. It is a contiguous range.
 /// Meanwhile, resizing, writing or launching on the buffer is an error, and so is reading it if T is not const.
-/// The memory stays valid even if the buffer goes.
+/// The memory stays valid even if the buffer is destroyed first.
 template <class T>
 class Mapping : public RawMapping {
 public:
@@ -50,23 +38,8 @@ public:
     T& operator[](std::size_t index) const noexcept { return data()[index]; }
 
     std::span<T> span() const& noexcept { return {data(), size()}; }
+    /// A temporary mapping would end before its span could be used.
     std::span<T> span() const&& = delete;
-};
-
-/// A buffer lent to raw OpenCL code until the end of the scope. Commands enqueued on queue() meanwhile run after
-/// clbuf's earlier work on the buffer and before its later work. Until then, clbuf's own use of it is an error.
-class Borrow {
-public:
-    /// The memory; null for an empty view.
-    cl_mem native() const noexcept { return memory_; }
-    cl_command_queue queue() const noexcept { return queue_; }
-
-private:
-    friend class RawView;
-
-    detail::LoanHandle loan_;
-    cl_mem memory_ = nullptr;
-    cl_command_queue queue_ = nullptr;
 };
 
 } // namespace clbuf

@@ -7,35 +7,39 @@
 
 namespace clbuf {
 
-/// A context's memory counters.
+/// A context's memory counters. Those that count events or traffic run from the context's start.
 struct MemoryStats {
-    std::size_t driver_allocations = 0;  ///< Device allocations asked of the driver so far.
-    std::size_t sub_buffers_created = 0; ///< Sub-buffers made so far.
-    std::size_t bytes_in_use = 0;        ///< Device memory lent to buffers, spare capacity included.
-    std::size_t bytes_held = 0;          ///< Device memory taken from the driver, in use or idle.
+    std::size_t driver_allocations = 0;  ///< How many device allocations the driver has been asked for.
+    std::size_t sub_buffers_created = 0; ///< How many OpenCL sub-buffers have been made.
+    std::size_t bytes_in_use = 0;        ///< The device memory of live buffers, including their spare capacity.
+    std::size_t bytes_held = 0;          ///< The device memory taken from the driver, whether in use or idle.
     std::size_t peak_bytes_in_use = 0;
     std::size_t peak_bytes_held = 0;
-    std::size_t bytes_staged = 0; ///< Bytes copied to and from scratch so far, to launch on unaligned views.
+    std::size_t bytes_staged = 0; ///< The bytes copied to and from scratch memory, to launch on unaligned views.
+    std::size_t bytes_moved = 0;  ///< The bytes of live buffers that the pool has moved, to compact itself.
     std::size_t live_buffers = 0;
-    std::size_t pinned_allocations = 0; ///< Pinned allocations asked of the driver so far.
-    std::size_t pinned_bytes_in_use = 0;
-    std::size_t pinned_bytes_held = 0;
+    std::size_t pinned_allocations = 0;  ///< How many pinned allocations the driver has been asked for.
+    std::size_t pinned_bytes_in_use = 0; ///< The pinned memory of PinnedBuffers, mappings and transfers.
+    std::size_t pinned_bytes_held = 0;   ///< The pinned memory taken from the driver, whether in use or idle.
 };
 
 /// One live buffer in a MemoryReport.
 struct BufferInfo {
     std::string name;
-    std::size_t count = 0;    ///< In elements.
-    std::size_t capacity = 0; ///< In elements.
+    std::size_t count = 0;    ///< The number of elements.
+    std::size_t capacity = 0; ///< The number of elements that it has room for.
     std::size_t capacity_bytes = 0;
+    /// Why the pool cannot move it at present: "mapped", "borrowed", "adopted", "exposed by native()" or "in transfer".
+    /// It is empty if the pool can.
+    std::string fixed_because;
 };
 
-/// Who holds a context's memory.
+/// Says who holds a context's memory.
 struct MemoryReport {
     MemoryStats stats;
-    std::size_t largest_idle_block = 0; ///< In bytes.
+    std::size_t largest_idle_block = 0; ///< The most bytes that a buffer could take without growth or compaction.
     double fragmentation = 0;           ///< The share of idle memory that lies outside the largest idle block.
-    std::vector<BufferInfo> buffers;    ///< Largest first.
+    std::vector<BufferInfo> buffers;    ///< The live buffers, largest first.
 };
 
 /// Prints the totals, then a line for each buffer.

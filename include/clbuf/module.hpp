@@ -18,12 +18,12 @@ struct ModuleState;
 } // namespace detail
 
 /// How to build a module. An `#include` is looked for beside the including file, then in `include_folders`,
-/// then in `sources`. A string or an embedded file lies among `sources`, so for it those come first.
+/// then in `sources`. Code that is itself in memory has no folder beside it, and looks in `sources` first.
 struct ModuleOptions {
-    /// Macros, by name.
+    /// The macros to define, each with its value.
     std::map<std::string, std::string> defines;
     std::vector<std::filesystem::path> include_folders;
-    /// Files in memory to include from.
+    /// Sets of files in memory, which the code may include.
     std::vector<Sources> sources;
     /// Options for the OpenCL compiler, such as "-cl-fast-relaxed-math".
     std::string flags;
@@ -46,10 +46,10 @@ public:
     Module(const Module&) = default;
     Module& operator=(const Module&) = default;
 
-    /// The kernel of that name. It keeps the module alive.
+    /// Returns the kernel of that name, which keeps the module alive. Throws ArgumentError if there is none.
     Kernel kernel(std::string_view name) const;
 
-    /// In alphabetical order.
+    /// The names of the module's kernels, in alphabetical order.
     std::vector<std::string> kernel_names() const;
 
     /// The compiler's warnings, as `file:line:column: warning: message` lines.
@@ -80,7 +80,7 @@ void save_modules(const Context& context);
 std::vector<std::filesystem::path> source_paths(const std::filesystem::path& file, const ModuleOptions& options = {});
 
 namespace detail {
-/// `parameters` must outlive the kernel.
+/// Returns a kernel whose signature must match `parameters`, now and after each reload. Those must outlive it.
 Kernel bind_kernel(const Module& module, std::string_view name, std::span<const Declared> parameters);
 } // namespace detail
 

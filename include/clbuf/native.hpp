@@ -7,10 +7,3 @@ using cl_context = struct _cl_context*;
 using cl_command_queue = struct _cl_command_queue*;
 using cl_mem = struct _cl_mem*;
 // NOLINTEND(bugprone-reserved-identifier)
-
-namespace clbuf::detail {
-
-/// Lets the library's compiled code reach the state behind its public handles.
-struct Access;
-
-} // namespace clbuf::detail

@@ -2,7 +2,7 @@
 
 #include <clbuf/context.hpp>
 #include <clbuf/host_range.hpp>
-#include <clbuf/transfer.hpp>
+#include <clbuf/uninitialized.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -16,15 +16,12 @@ namespace detail {
 struct PinnedState;
 } // namespace detail
 
-/// Asks for memory whose contents are unspecified, which saves a fill or a copy.
-inline constexpr struct Uninitialized {
-} uninitialized;
-
-/// The untyped base of PinnedBuffer.
+/// Page-locked host memory with its type known at run time. It is the base of PinnedBuffer, which describes it.
 class PinnedMemory {
 public:
-    /// `size` items, with unspecified contents.
+    /// Makes `size` items of zeroes.
     PinnedMemory(const Context& context, std::size_t size, ValueType type);
+    PinnedMemory(const Context& context, std::size_t size, ValueType type, Uninitialized);
     PinnedMemory(PinnedMemory&& other) noexcept { *this = std::move(other); }
     PinnedMemory& operator=(PinnedMemory&& other) noexcept;
     ~PinnedMemory() = default;
@@ -33,70 +30,50 @@ public:
     std::size_t size() const noexcept { return size_; }
     bool empty() const noexcept { return size_ == 0; }
 
-protected:
-    /// The memory, once no transfer stands in the way of reading it, or of writing it.
-    void* settled(bool for_writing) const {
+    /// Gives the memory for reading and writing, after waiting for all transfers on it.
+    std::span<std::byte> bytes() { return {await_transfers(true), size_bytes_}; }
+    /// Gives the memory for reading, after waiting for the downloads into it.
+    std::span<const std::byte> bytes() const { return {await_transfers(false), size_bytes_}; }
+
+private:
+    friend detail::Access;
+
+    std::byte* await_transfers(bool for_writing) const {
         if (in_transfer_ != nullptr && in_transfer_->load(std::memory_order_acquire)) {
             wait(for_writing);
         }
         return data_;
     }
-
-private:
-    friend detail::Access;
-
     void wait(bool for_writing) const;
 
     std::shared_ptr<detail::PinnedState> state_;
     const std::atomic<bool>* in_transfer_ = nullptr;
-    void* data_ = nullptr;
+    std::byte* data_ = nullptr;
     std::size_t size_ = 0;
+    std::size_t size_bytes_ = 0;
 };
 
-/// Page-locked host memory from the context's pinned pool, which transfers at the link's full rate. A contiguous
-/// range of fixed size. Access waits for the asynchronous transfers that it would disturb, so take pointers and spans
-/// anew after starting one. A transfer keeps the memory alive, even past this object.
+/// Page-locked host memory from the context's pinned pool, which transfers at the link's full rate. It is a contiguous
+/// range of fixed size. Each access waits for the asynchronous transfers that it would disturb. A pointer or a span
+/// cannot wait, so take them anew after starting a transfer. A transfer keeps the memory alive, even past this object.
 template <DeviceValue T>
 class PinnedBuffer : public PinnedMemory {
 public:
     static_assert(alignof(T) <= 128, "pinned memory is aligned to 128 bytes");
 
-    /// `size` zeroed items.
-    PinnedBuffer(const Context& context, std::size_t size) : PinnedBuffer(context, size, uninitialized) {
-        std::ranges::fill(std::as_writable_bytes(std::span<T>(data(), size)), std::byte{});
-    }
-
+    /// Makes `size` items of zeroes.
+    PinnedBuffer(const Context& context, std::size_t size) : PinnedMemory(context, size, value_type_of<T>) {}
     PinnedBuffer(const Context& context, std::size_t size, Uninitialized)
-        : PinnedMemory(context, size, value_type_of<T>) {}
+        : PinnedMemory(context, size, value_type_of<T>, uninitialized) {}
 
-    T* data() { return static_cast<T*>(settled(true)); }
-    const T* data() const { return static_cast<const T*>(settled(false)); }
+    T* data() { return reinterpret_cast<T*>(bytes().data()); }
+    const T* data() const { return reinterpret_cast<const T*>(bytes().data()); }
     T* begin() { return data(); }
     const T* begin() const { return data(); }
     T* end() { return data() + size(); }
     const T* end() const { return data() + size(); }
     T& operator[](std::size_t index) { return data()[index]; }
     const T& operator[](std::size_t index) const { return data()[index]; }
-};
-
-/// An asynchronous download that owns its destination.
-template <DeviceValue T>
-class Download : public Transfer {
-public:
-    Download(Transfer transfer, PinnedBuffer<T> values) : Transfer(std::move(transfer)), values_(std::move(values)) {}
-
-    /// Waits, and gives the values.
-    const PinnedBuffer<T>& get() const& {
-        wait();
-        return values_;
-    }
-    PinnedBuffer<T> get() && {
-        wait();
-        return std::move(values_);
-    }
-
-private:
-    PinnedBuffer<T> values_;
 };
 
 } // namespace clbuf

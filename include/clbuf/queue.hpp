@@ -14,7 +14,7 @@ struct QueueState;
 /// of them writes it: then they run in the order in which they were called. Copies share the queue.
 class Queue {
 public:
-    /// A new queue on this context.
+    /// Makes a new queue on this context.
     explicit Queue(const Context& context);
 
     /// The queue that this thread's calls go to: that of its innermost QueueScope, or else the context's first.
@@ -26,7 +26,7 @@ public:
     /// Waits for the work on this queue alone.
     void finish() const;
 
-    /// A borrowed handle, good until the context is released.
+    /// The OpenCL queue, which is valid until the context is released. The caller must not release it.
     cl_command_queue native() const;
 
     bool operator==(const Queue& other) const noexcept;
@@ -59,7 +59,7 @@ private:
     friend detail::Access;
 
     Queue queue_;
-    QueueScope* outer_;
+    QueueScope* enclosing_;
 };
 
 } // namespace clbuf

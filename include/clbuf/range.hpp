@@ -15,7 +15,7 @@ class Range {
 public:
     using Sizes = std::array<std::size_t, 3>;
 
-    /// Any integer that is not negative.
+    /// Takes an integer of any type, and throws ArgumentError if it is negative.
     struct Count {
         template <std::integral Integer>
         Count(Integer count) : value(static_cast<std::size_t>(count)) {
@@ -55,9 +55,9 @@ public:
     }
 
     unsigned dimensions() const noexcept { return dimensions_; }
-    /// As given, before any rounding.
+    /// The number of work-items in each dimension as it was given, before any rounding.
     const Sizes& size() const noexcept { return size_; }
-    /// All zero when none was set.
+    /// The work-group size, which is all zero if none was set.
     const Sizes& group() const noexcept { return group_; }
     const Sizes& offset() const noexcept { return offset_; }
     bool rounds_up() const noexcept { return rounds_up_; }

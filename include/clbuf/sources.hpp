@@ -14,7 +14,7 @@ class Sources {
 public:
     Sources() = default;
 
-    /// Takes {path, text} pairs.
+    /// Makes a set from {path, text} pairs.
     Sources(std::initializer_list<std::pair<std::string_view, std::string_view>> files) {
         for (const auto& [path, text] : files) {
             add(std::string(path), std::string(text));

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <clbuf/native.hpp>
+#include <clbuf/pinned.hpp>
 
 #include <exception>
 #include <functional>
 #include <memory>
+#include <utility>
 
 namespace clbuf {
 
@@ -21,14 +22,14 @@ public:
     /// A transfer that has already ended.
     Transfer() = default;
 
-    /// Whether it has ended, well or not.
+    /// Whether it has ended, with or without an error.
     bool ready() const;
 
-    /// Waits for the end, and throws the transfer's error if it had one.
+    /// Waits until it has ended, and throws the transfer's error if it had one.
     void wait() const;
 
-    /// Has `callback` called once after the end, on the context's callback thread. It may call into the library.
-    /// For an empty transfer it is called at once.
+    /// Arranges for `callback` to run once, after the transfer has ended, on the context's callback thread. It may call
+    /// into the library. For a transfer of no elements, it runs at once on this thread.
     void on_complete(Callback callback) const;
 
 private:
@@ -37,6 +38,26 @@ private:
     explicit Transfer(std::shared_ptr<detail::TransferState> state) : state_(std::move(state)) {}
 
     std::shared_ptr<detail::TransferState> state_;
+};
+
+/// An asynchronous download that owns its destination.
+template <DeviceValue T>
+class Download : public Transfer {
+public:
+    Download(Transfer transfer, PinnedBuffer<T> values) : Transfer(std::move(transfer)), values_(std::move(values)) {}
+
+    /// Waits until the download has ended, and returns the values.
+    const PinnedBuffer<T>& get() const& {
+        wait();
+        return values_;
+    }
+    PinnedBuffer<T> get() && {
+        wait();
+        return std::move(values_);
+    }
+
+private:
+    PinnedBuffer<T> values_;
 };
 
 } // namespace clbuf

@@ -37,7 +37,7 @@ inline constexpr Declared declared<Local<T>>{Argument::Kind::local, value_type_o
 template <class... Parameters>
 class TypedKernel {
 public:
-    /// Throws ArgumentError if the module has no such kernel, or if its signature is another.
+    /// Throws ArgumentError if the module has no such kernel, or if its signature does not match.
     TypedKernel(const Module& module, std::string_view name) : kernel_(detail::bind_kernel(module, name, signature)) {}
 
     /// Launches on this thread's queue without waiting.

@@ -16,7 +16,7 @@ enum class Scalar : std::uint8_t { none, int8, uint8, int16, uint16, int32, uint
 struct ValueType {
     Scalar scalar = Scalar::none;
     std::size_t lanes = 1; ///< How many scalars one value holds: 4 for a `float4`.
-    std::size_t size = 0;  ///< In bytes.
+    std::size_t size = 0;  ///< The size of one value in bytes.
 
     /// The type of one scalar, or of a packed array of them.
     static ValueType of(Scalar scalar, std::size_t lanes = 1);
@@ -38,6 +38,7 @@ concept DeviceValue = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> &
 
 namespace detail {
 
+/// Has the type of an array's items as `type`, and nothing for any other T.
 template <class T>
 struct ArrayLane {};
 template <class T, std::size_t N>

@@ -26,7 +26,8 @@ std::size_t field_offset(const Range& structs, Field Struct::*field) {
 
 } // namespace detail
 
-/// A run of a BufferGPU's elements, at any offset. Cheap to copy; like `std::span`, it is T that carries constness.
+/// A run of a BufferGPU's elements, at any offset. It adds types to the members of RawView, which describes them.
+/// As with `std::span`, constness lies in T: a write through a `BufferView<const float>` does not compile.
 template <DeviceValue T>
 class BufferView : public RawView {
     using Value = std::remove_const_t<T>;
@@ -50,19 +51,21 @@ public:
         return {RawView::view(offset, count), std::in_place};
     }
 
-    /// The same bytes as elements of another type or size.
+    /// A view of the same bytes as elements of another type or size.
     template <DeviceValue U>
     auto as(std::size_t element_size = 1) const {
         return BufferView<std::conditional_t<writable, U, const U>>(*this, element_size);
     }
-    using RawView::as;
+    auto as(ValueType type, std::size_t element_size = 1) const {
+        return std::conditional_t<writable, RawView, ConstRawView>(RawView::as(type, element_size));
+    }
 
     /// Writes exactly count() elements, or with an offset, all of `source` from there on.
     void upload(HostInput source) const requires writable { RawView::upload(source); }
     void upload(HostInput source, std::size_t offset) const requires writable { RawView::upload(source, offset); }
     void upload(std::initializer_list<Value> source) const requires writable { RawView::upload(source); }
 
-    /// The values, in a new vector.
+    /// Returns the values in a new vector.
     std::vector<Value> download() const {
         std::vector<Value> values(value_count());
         download(values);
@@ -70,7 +73,7 @@ public:
     }
     using RawView::download;
 
-    /// Moves one field of count() host structs, as in `upload_field(vertices, &Vertex::position)`.
+    /// These move one field of count() host structs, as in `upload_field(vertices, &Vertex::position)`.
     template <ContiguousRange Range, class Struct, class Field>
     void upload_field(const Range& structs, Field Struct::*field) const requires writable {
         RawView::upload_field(structs, detail::field_offset(structs, field), value_type_of<Field>);
@@ -80,14 +83,14 @@ public:
         RawView::download_field(structs, detail::field_offset(structs, field), value_type_of<Field>);
     }
 
-    /// Starts an upload. A PinnedBuffer is read in place; any other range is copied before this returns.
+    void upload_rectangle(HostInput source, Window from, Window to, Extent extent) const requires writable {
+        RawView::upload_rectangle(source, from, to, extent);
+    }
+
+    /// Starts an upload. A PinnedBuffer is read in place, and any other range is copied before this returns.
     template <ContiguousRange Range>
     Transfer upload_async(const Range& source) const requires writable {
-        if constexpr (std::is_base_of_v<PinnedMemory, Range>) {
-            return RawView::upload_async(source);
-        } else {
-            return upload_copy_async(source);
-        }
+        return RawView::upload_async(source);
     }
 
     /// Starts a download into pinned memory that the handle owns.
@@ -98,18 +101,18 @@ public:
     }
     using RawView::download_async;
 
-    /// Sets every value, or with a list, every element.
+    /// Sets every value to `value`, or every element to the list of values in `element`.
     void fill(const Value& value) const requires writable { RawView::fill(std::span(&value, 1)); }
     void fill(std::initializer_list<Value> element) const requires writable { RawView::fill(element); }
 
     /// Copies a buffer or view of the same length. It may overlap this one, or belong to another context.
     void copy_from(const BufferView<const Value>& source) const requires writable { RawView::copy_from(source); }
 
-    /// The values as host memory, with no copy on a device that shares the host's.
+    /// Gives the values as host memory, with no copy on a device that shares the host's.
     Mapping<T> map() const { return Mapping<T>(RawView::map()); }
 
 private:
-    BufferView(const RawView& typed, std::in_place_t) : RawView(writable ? typed : typed.as_const()) {}
+    BufferView(const RawView& typed, std::in_place_t) : RawView(writable ? typed : RawView(typed.as_const())) {}
 };
 
 template <class T>

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <clbuf/native.hpp>
+#include <clbuf/detail.hpp>
 
 #include <utility>
 
 namespace clbuf::detail {
 
+/// The public handles name this as a friend, so that the compiled code can reach their private parts.
 struct Access {
     template <class Handle>
     static auto& state(Handle& handle) noexcept {
@@ -28,8 +29,8 @@ struct Access {
     }
 
     template <class Scope>
-    static auto& outer(Scope& scope) noexcept {
-        return scope.outer_;
+    static auto& enclosing(Scope& scope) noexcept {
+        return scope.enclosing_;
     }
 
     template <class Handle, class... Parts>

@@ -1,11 +1,13 @@
 #include "base/exit.hpp"
 
 #include "base/immortal.hpp"
+#include "base/text.hpp"
 
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <mutex>
+#include <pthread.h>
 #include <thread>
 #include <unistd.h>
 #include <vector>
@@ -13,11 +15,10 @@
 namespace clbuf::detail {
 namespace {
 
-std::atomic<bool> exiting{false};
+std::atomic<bool> driver_gone{false};
+std::atomic<bool> forked{false};
 
-/// The process that made the latest drain. A forked child has its objects, but none of the threads behind them.
-std::atomic<pid_t> draining_process{0};
-
+// How many destructions of driver objects are under way, on all threads and on this one.
 std::atomic<int> destructions{0};
 thread_local int own_destructions = 0;
 
@@ -32,7 +33,7 @@ struct Abandoned {
 };
 
 void exit_hook() {
-    if (exiting.exchange(true) || draining_process != getpid()) {
+    if (driver_gone.exchange(true)) {
         return;
     }
     // A drain may wait for a callback that is destroying the context, which needs the lock below.
@@ -50,8 +51,20 @@ void exit_hook() {
 
 } // namespace
 
-bool process_is_exiting() noexcept {
-    return exiting.load(std::memory_order_relaxed);
+bool driver_is_gone() noexcept {
+    return driver_gone.load(std::memory_order_relaxed);
+}
+
+void watch_for_forks() {
+    static std::once_flag watching;
+    std::call_once(watching, [] { pthread_atfork(nullptr, nullptr, [] { driver_gone = forked = true; }); });
+}
+
+void require_no_fork() {
+    if (forked.load(std::memory_order_relaxed)) [[unlikely]] {
+        fail<Error>("this process was forked after the OpenCL driver had started, and a driver does not survive a "
+                    "fork. Fork before the first use of clbuf, or start the child with exec or spawn");
+    }
 }
 
 void renew_exit_hook() {
@@ -74,9 +87,6 @@ DrainAtExit::DrainAtExit(std::function<void()> drain) : drain_(std::move(drain))
     const std::lock_guard lock(work.mutex);
     static std::once_flag hooked;
     std::call_once(hooked, renew_exit_hook);
-    if (draining_process.exchange(getpid()) != getpid()) {
-        work.drains.clear();
-    }
     work.drains.push_back(&drain_);
 }
 
@@ -92,10 +102,10 @@ void abandon(const void* object) noexcept {
     abandoned.objects.push_back(object);
 }
 
-void destroy_unless_exiting(const void* object, const std::function<void()>& destroy) noexcept {
+void destroy_or_abandon(const void* object, const std::function<void()>& destroy) noexcept {
     ++destructions;
     ++own_destructions;
-    if (exiting) {
+    if (driver_gone) {
         abandon(object);
     } else {
         destroy();

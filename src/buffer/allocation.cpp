@@ -1,5 +1,7 @@
 #include "buffer/allocation.hpp"
 
+#include "context/allocator.hpp"
+
 namespace clbuf::detail {
 namespace {
 
@@ -12,6 +14,33 @@ std::shared_ptr<Storage> make_storage(const Context& context, const ValueType& t
     return std::make_shared<Storage>(Access::state(context), options, *element_bytes);
 }
 
+/// The capacity to grow to, for a storage that needs `needed` bytes.
+std::size_t roomy_capacity(const Storage& storage, std::size_t needed) {
+    const Engine::Lock lock(storage.engine);
+    const Pool& pool = *lock->pool;
+    // Near a limit, take half of what is left: growth stays amortised, and other buffers still fit.
+    const std::size_t room = std::min(pool.limits().budget - pool.counters().in_use, pool.limits().largest_slab);
+    const std::size_t spare = room > needed ? (room - needed) / 2 : 0;
+    const std::size_t grown = std::min(storage.capacity + storage.capacity / 2, needed + spare);
+    return std::max(needed, grown - grown % storage.element_bytes);
+}
+
+/// Sets the size, within the capacity, and gives the new bytes the contents that were asked for.
+void set_size(Storage& storage, std::size_t size, Contents contents) {
+    Submitter commands(storage);
+    require_no_loans(storage, "resize");
+    if (!storage.adopted && size != storage.size) {
+        storage.end_exposure();
+    }
+    if (contents == Contents::keep_and_zero && size > storage.size) {
+        commands.fill({&storage, storage.size}, size - storage.size, std::array{std::byte{0}}, storage.name);
+    } else if (contents == Contents::unspecified && storage.engine.guard && size > 0) {
+        // All ones is NaN as a float, and out of range as an index.
+        commands.fill({&storage}, size, std::array{std::byte{0xff}}, storage.name);
+    }
+    storage.size = size;
+}
+
 } // namespace
 
 std::size_t bytes_for(const Storage& storage, std::size_t count) {
@@ -22,66 +51,51 @@ std::size_t bytes_for(const Storage& storage, std::size_t count) {
     return *bytes;
 }
 
-void reallocate(Submitter& commands, Storage& storage, std::size_t capacity, Growth growth, std::size_t kept) {
+void reallocate(Storage& storage, std::size_t capacity, Growth growth, bool keeps) {
     if (storage.adopted) {
         fail("{} wraps the host's cl_mem, and cannot grow from {} to {} elements", storage.title(),
              storage.capacity / storage.element_bytes, capacity / storage.element_bytes);
     }
-    Lease lease;
-    if (growth == Growth::geometric && storage.capacity > 0) {
-        const Pool& pool = *storage.engine.pool;
-        // Near a limit, take half of what is left: growth stays amortised, and other buffers still fit.
-        const std::size_t room = std::min(pool.limits().budget - pool.counters().in_use, pool.limits().largest_slab);
-        const std::size_t spare = room > capacity ? (room - capacity) / 2 : 0;
-        const std::size_t grown = std::min(storage.capacity + storage.capacity / 2, capacity + spare);
-        if (const std::size_t roomy = grown - grown % storage.element_bytes; roomy > capacity) {
-            try {
-                lease = commands.allocate(roomy, storage.name);
-                capacity = roomy;
-            } catch (const OutOfMemory&) {
-                lease = commands.allocate(capacity, storage.name);
-            }
+    {
+        const Engine::Lock lock(storage.engine);
+        require_no_loans(storage, "resize");
+    }
+    Storage replacement(storage.context, {.name = storage.name}, storage.element_bytes);
+    replacement.capacity = growth == Growth::geometric ? roomy_capacity(storage, capacity) : capacity;
+    try {
+        allocate(replacement);
+    } catch (const OutOfMemory&) {
+        if (std::exchange(replacement.capacity, capacity) == capacity) {
+            throw;
         }
+        allocate(replacement);
     }
-    if (!lease && capacity > 0) {
-        lease = commands.allocate(capacity, storage.name);
+    Submitter commands(storage, replacement);
+    if (keeps && storage.size > 0) {
+        commands.copy({&replacement}, {&storage}, storage.size, storage.name);
     }
-    if (kept > 0) {
-        commands.copy({lease.get()}, {storage.block}, kept, storage.name);
-    }
-    storage.block = lease.get();
-    storage.lease = std::move(lease);
-    storage.capacity = capacity;
+    storage.swap_memory(replacement);
 }
 
-void resize_storage(Submitter& commands, Storage& storage, std::size_t size, Contents contents) {
-    require_no_loans(storage, "resize");
-    const bool keeps = contents == Contents::keep_and_zero || contents == Contents::keep;
+void resize_storage(Storage& storage, std::size_t size, Contents contents) {
+    require_resizable(storage, size);
     if (size > storage.capacity) {
-        reallocate(commands, storage, size, Growth::geometric, keeps ? storage.size : 0);
-    } else if (storage.lease && size != storage.size) {
-        storage.block->end_exposure();
+        reallocate(storage, size, Growth::geometric, contents == Contents::keep_and_zero || contents == Contents::keep);
     }
-    if (contents == Contents::keep_and_zero && size > storage.size) {
-        commands.zero({storage.block, storage.size}, size - storage.size, storage.name);
-    } else if (contents == Contents::unspecified && storage.engine.guard && size > 0) {
-        // All ones is NaN as a float, and out of range as an index.
-        commands.fill({storage.block}, size, std::array{std::byte{0xff}}, storage.name);
-    }
-    storage.size = size;
+    set_size(storage, size, contents);
 }
 
 std::shared_ptr<Storage> allocate_storage(const Context& context, const ValueType& type, std::size_t count,
                                           const BufferOptions& options, Contents contents) {
     auto storage = make_storage(context, type, options);
-    Submitter commands(storage->engine);
-    try {
-        resize_storage(commands, *storage, bytes_for(*storage, count), contents);
-    } catch (...) {
-        storage->lease.reset(); // while the lock is held
-        throw;
+    storage->capacity = bytes_for(*storage, count);
+    // With nothing to write, one visit to the lock is enough.
+    const bool writes = contents == Contents::keep_and_zero || storage->engine.guard;
+    storage->size = writes ? 0 : storage->capacity;
+    allocate(*storage);
+    if (writes) {
+        set_size(*storage, storage->capacity, contents);
     }
-    storage->enlist();
     return storage;
 }
 
@@ -101,20 +115,18 @@ std::shared_ptr<Storage> adopt_storage(const Context& context, cl_mem memory, co
         fail("the cl_mem for {} has {} bytes, which is not a whole number of {}-byte elements", storage->title(), size,
              storage->element_bytes);
     }
-    // OpenCL has no sub-buffer of a sub-buffer, so views are cut from its parent.
-    auto* const parent = query<cl_mem>(handle, CL_MEM_ASSOCIATED_MEMOBJECT);
-    storage->adopted = std::make_unique<Storage::Adopted>(parent != nullptr ? cl::Buffer(parent, true) : handle, size,
-                                                          context.device(), query<cl_mem_flags>(handle, CL_MEM_FLAGS));
-    Block& block = storage->adopted->block;
-    block.offset = query<std::size_t>(handle, CL_MEM_OFFSET);
-    block.handle = handle;
-    block.lent[{0, size}] = handle;
-    block.usage.exposed_on = storage->home = &storage->engine.lanes.first();
-    storage->block = &block;
+    storage->adopted = std::make_unique<Storage::Adopted>(handle, context.device());
+    storage->exposed[{0, size}] = handle;
+    storage->usage.exposed_on = storage->home = &storage->engine.first_queue();
     storage->size = storage->capacity = size;
-    const auto lock = storage->engine.enter();
-    storage->enlist();
+    storage->attach(Engine::Lock(storage->engine), &storage->adopted->block);
     return storage;
+}
+
+Scratch::Scratch(const Storage& neighbour, std::size_t bytes, std::string purpose)
+    : Storage(neighbour.context, {.name = std::move(purpose)}) {
+    size = capacity = bytes;
+    allocate(*this);
 }
 
 } // namespace clbuf::detail

@@ -17,14 +17,22 @@ enum class Contents {
 /// The size of `count` elements. Throws on overflow.
 std::size_t bytes_for(const Storage& storage, std::size_t count);
 
-/// Moves the storage to a block of `capacity` bytes or, to grow geometrically, more. The first `kept` bytes come along.
-void reallocate(Submitter& commands, Storage& storage, std::size_t capacity, Growth growth, std::size_t kept);
+// These may wait for the device, so call them without the lock.
 
-void resize_storage(Submitter& commands, Storage& storage, std::size_t size, Contents contents);
+/// Moves the storage to a block of `capacity` bytes or, to grow geometrically, more. If `keeps`, its contents come
+/// along.
+void reallocate(Storage& storage, std::size_t capacity, Growth growth, bool keeps);
+
+void resize_storage(Storage& storage, std::size_t size, Contents contents);
 
 std::shared_ptr<Storage> allocate_storage(const Context& context, const ValueType& type, std::size_t count,
                                           const BufferOptions& options, Contents contents);
 std::shared_ptr<Storage> adopt_storage(const Context& context, cl_mem memory, const ValueType& type,
                                        const BufferOptions& options);
+
+/// Uninitialized memory for the length of one call, in the context of `neighbour`.
+struct Scratch : Storage {
+    Scratch(const Storage& neighbour, std::size_t bytes, std::string purpose);
+};
 
 } // namespace clbuf::detail

@@ -15,55 +15,42 @@ struct TransferState {
 
 namespace {
 
-/// Enqueues a whole view's transfer, and has the engine keep `memory` until it ends.
-/// `pinned`, if given, orders it against the other transfers on that memory.
+/// Enqueues a whole view's transfer, and has the queue keep `memory` alive until it ends.
+/// If that is a PinnedBuffer's, `pinned` orders this transfer against the others on it.
 Transfer start_transfer(const RawView& view, HostCopy::Direction direction, const std::shared_ptr<std::byte>& memory,
                         PinnedState* pinned) {
     const bool uploading = direction == HostCopy::Direction::upload;
-    const Storage& storage = storage_of(view);
+    Storage& storage = storage_of(view);
     const auto state = make_driver_object<TransferState>();
     state->engine = storage.context->engine;
     state->description = (uploading ? "an upload to " : "a download from ") + storage.title();
 
-    Submitter commands(storage.engine);
-    const Place place = uploading ? place_for_writing(view) : place_for_reading(view);
+    Submitter commands(storage);
+    const Place place = checked_place(commands.lock(), view, uploading);
     if (view.empty()) {
         return {};
     }
-    storage.engine.drop_ended_holds();
-    std::unique_lock<std::mutex> pinned_lock;
-    if (pinned != nullptr) {
-        pinned_lock = std::unique_lock(pinned->mutex);
-        std::erase_if(pinned->pending, [](const auto& earlier) { return status_of(earlier.event) == CL_COMPLETE; });
-        for (const auto& earlier : pinned->pending) {
-            if (earlier.lane != &commands.lane() && (!uploading || earlier.writes)) {
-                hold_until(commands.queue(), earlier.event);
-            }
-        }
-    }
-
-    const HostCopy copy{direction,    commands.queue(), commands.handle(*place.block),
-                        place.offset, memory.get(),     view.size_bytes()};
-    const Label label{uploading ? Label::Kind::upload : Label::Kind::download, storage.name, copy.size};
-    commands.submit(label, std::array{Touch{place.block, uploading}}, [&](cl_event* event) {
-        const cl_int status = copy.enqueue(0, copy.size, copy.host, CL_FALSE, &state->event());
+    const HostCopy copy{direction,    commands.queue().native(), commands.handle(storage)(), place.offset,
+                        memory.get(), view.size_bytes()};
+    const auto enqueue = [&](cl_event* event) {
+        const cl_int status = copy.enqueue(0, copy.size, copy.host, CL_FALSE, event);
         if (status == CL_SUCCESS) {
-            storage.engine.hold(state->event, memory);
+            commands.queue().keep_alive(memory);
+            state->event = cl::Event(*event, true);
             if (pinned != nullptr) {
-                // Whatever the new transfer follows and stands in for need not be remembered.
-                std::erase_if(pinned->pending, [&](const auto& earlier) {
-                    return !uploading || (earlier.lane == &commands.lane() && !earlier.writes);
-                });
-                pinned->pending.push_back({state->event, &commands.lane(), !uploading});
+                pinned->download = uploading ? pinned->download : state->event;
                 pinned->in_transfer = true;
-            }
-            if (event != nullptr) {
-                clRetainEvent(*event = state->event());
             }
         }
         return status;
-    });
-    check(clFlush(commands.queue()), "clFlush");
+    };
+    std::vector uses{place.use(uploading)};
+    if (pinned != nullptr) {
+        uses.push_back({&pinned->usage, !uploading});
+    }
+    commands.submit({uploading ? Label::Kind::upload : Label::Kind::download, storage.name, copy.size}, uses, enqueue,
+                    true);
+    check(clFlush(copy.queue), "clFlush");
     return Access::make<Transfer>(state);
 }
 
@@ -95,28 +82,37 @@ Transfer RawView::download_async(PinnedMemory& destination) const {
     return start_pinned_transfer(*this, HostCopy::Direction::download, destination);
 }
 
-Transfer RawView::upload_copy_async(HostInput source) const {
+Transfer RawView::upload_async(HostInput source) const {
     require_host_write(*this);
     require_same_count(*this, elements_in(*this, source));
-    std::shared_ptr<std::byte> copy;
-    if (!empty()) {
-        copy = take_pinned(storage_->engine, size_bytes());
-        std::memcpy(copy.get(), source.data, size_bytes());
+    Engine& engine = checked_place(*this, true).storage->engine;
+    // A source that is large beside the pinned limit goes in pieces. They share a queue, so the last ends last.
+    const std::size_t piece_size = std::max(engine.pinned_limit / 4, 64 * kib);
+    const RawView bytes = as(value_type_of<std::byte>);
+    Transfer last;
+    for (std::size_t done = 0; done < size_bytes(); done += piece_size) {
+        const RawView piece = bytes.view(done, std::min(piece_size, size_bytes() - done));
+        const std::shared_ptr<std::byte> copy = take_pinned(engine, piece.count());
+        std::memcpy(copy.get(), static_cast<const std::byte*>(source.data) + done, piece.count());
+        last = start_transfer(piece, HostCopy::Direction::upload, copy, nullptr);
     }
-    return start_transfer(*this, HostCopy::Direction::upload, copy, nullptr);
+    return last;
 }
 
 bool Transfer::ready() const {
+    require_no_fork();
     return !state_ || has_ended(state_->event);
 }
 
 void Transfer::wait() const {
+    require_no_fork();
     if (state_) {
         check(await(state_->event, state_->engine->wait), state_->description);
     }
 }
 
 void Transfer::on_complete(Callback callback) const {
+    require_no_fork();
     if (!callback) {
         fail("a completion callback cannot be empty");
     }

@@ -1,4 +1,5 @@
 #include "buffer/allocation.hpp"
+#include "context/transfers.hpp"
 
 namespace clbuf {
 
@@ -9,8 +10,7 @@ namespace {
 /// Resizes the storage behind a view, and returns the new count.
 std::size_t resize_behind(const RawView& whole, std::size_t count, Contents contents) {
     Storage& storage = storage_of(whole);
-    Submitter commands(storage.engine);
-    resize_storage(commands, storage, bytes_for(storage, count), contents);
+    resize_storage(storage, bytes_for(storage, count), contents);
     return count;
 }
 
@@ -46,16 +46,12 @@ void Buffer::release() noexcept {
         return;
     }
     Storage& storage = *whole_.storage_;
-    if (process_is_exiting()) {
+    if (driver_is_gone()) {
         storage.released = true;
         abandon(new (std::nothrow) std::shared_ptr(whole_.storage_));
         return;
     }
-    const std::lock_guard lock(storage.engine.mutex);
-    if (!storage.engine.released && storage.loans.empty()) {
-        storage.free_memory();
-    }
-    storage.released.store(true, std::memory_order_relaxed);
+    storage.release();
 }
 
 bool Buffer::is_released() const noexcept {
@@ -78,8 +74,8 @@ HostAccess Buffer::host_access() const {
 
 Queue Buffer::queue() const {
     const Storage& storage = storage_of(whole_);
-    const auto lock = storage.engine.enter();
-    return Access::make<Queue>(std::make_shared<QueueState>(storage.context->engine, *storage.home));
+    return Access::make<Queue>(
+        std::make_shared<QueueState>(Engine::Lock(storage.engine), storage.context->engine, *storage.home));
 }
 
 void Buffer::resize(std::size_t count) {
@@ -96,19 +92,15 @@ void Buffer::extend(std::size_t count) {
 
 void Buffer::reserve(std::size_t capacity) {
     Storage& storage = storage_of(whole_);
-    Submitter commands(storage.engine);
     if (const std::size_t bytes = bytes_for(storage, capacity); bytes > storage.capacity) {
-        require_no_loans(storage, "grow");
-        reallocate(commands, storage, bytes, Growth::exact, storage.size);
+        reallocate(storage, bytes, Growth::exact, true);
     }
 }
 
 void Buffer::shrink_to_fit() {
     Storage& storage = storage_of(whole_);
-    Submitter commands(storage.engine);
     if (storage.size < storage.capacity && !storage.adopted) {
-        require_no_loans(storage, "shrink");
-        reallocate(commands, storage, storage.size, Growth::exact, storage.size);
+        reallocate(storage, storage.size, Growth::exact, true);
     }
 }
 
@@ -126,13 +118,31 @@ void Buffer::write_from(std::size_t position, HostInput source) {
     const std::size_t added = elements_in(whole_, source);
     const std::size_t start = position * storage.element_bytes;
     const std::size_t bytes = bytes_for(storage, added);
-    Submitter commands(storage.engine);
-    resize_storage(commands, storage, bytes_for(storage, position + added),
+    resize_storage(storage, bytes_for(storage, position + added),
                    position == 0 ? Contents::overwritten : Contents::keep);
     whole_.count_ = position + added;
     if (bytes > 0) {
-        commands.upload({storage.block, start}, source.data, bytes, storage.name);
+        detail::upload({&storage, start}, source.data, bytes, storage.name);
     }
+}
+
+void Buffer::copy_from(const RawView& source) {
+    Storage& storage = storage_of(whole_);
+    require_same_elements(whole_, source);
+    require_resizable(storage, source.size_bytes());
+    if (source.count() > count()) {
+        checked_place(source, false); // A source that cannot be read must be found before anything changes.
+        whole_.count_ = resize_behind(whole_, source.count(), Contents::overwritten);
+    }
+    // The source may be a part of this buffer, so shrinking comes last.
+    whole_.view(0, source.count()).copy_from(source);
+    if (source.count() < count()) {
+        resize(source.count());
+    }
+}
+
+void Buffer::fix_size() {
+    storage_of(whole_).resizable = false;
 }
 
 void Buffer::rewind(std::size_t position) {

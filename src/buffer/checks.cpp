@@ -33,6 +33,13 @@ void require_no_loans(const Storage& storage, std::string_view action) {
     }
 }
 
+void require_resizable(const Storage& storage, std::size_t size) {
+    if (!storage.resizable && size != storage.size) {
+        fail("{} has a fixed size of {} elements, and cannot be resized to {}", storage.title(),
+             storage.size / storage.element_bytes, size / storage.element_bytes);
+    }
+}
+
 void require_writable(const RawView& view) {
     if (const Storage& storage = storage_of(view); view.is_const()) {
         fail("cannot write through a const view of {}", storage.title());
@@ -52,19 +59,20 @@ void require_host_read(const RawView& view) {
     }
 }
 
-Place place_for_reading(const RawView& view) {
-    require_fit(view);
-    const Storage& storage = storage_of(view);
-    if (std::ranges::any_of(storage.loans, &Storage::Loaned::writable)) {
-        require_no_loans(storage, "read");
+Place checked_place(const Engine::Lock&, const RawView& view, bool writing) {
+    Storage& storage = storage_of(view);
+    if (writing) {
+        require_writable(view);
     }
-    return {storage.block, Access::offset_bytes(view)};
+    if (writing || std::ranges::any_of(storage.loans, &Storage::Loaned::writable)) {
+        require_no_loans(storage, writing ? "write" : "read");
+    }
+    require_fit(view);
+    return {&storage, Access::offset_bytes(view)};
 }
 
-Place place_for_writing(const RawView& view) {
-    require_writable(view);
-    require_no_loans(storage_of(view), "write");
-    return place_for_reading(view);
+Place checked_place(const RawView& view, bool writing) {
+    return checked_place(Engine::Lock(storage_of(view).engine), view, writing);
 }
 
 std::size_t elements_in(const RawView& view, ValueType item, std::size_t items) {
@@ -81,6 +89,15 @@ std::size_t elements_in(const RawView& view, ValueType item, std::size_t items) 
              view.element_size());
     }
     return items / view.element_size();
+}
+
+void require_same_elements(const RawView& target, const RawView& source) {
+    const Storage& origin = storage_of(source);
+    if (source.type() != target.type() || source.element_size() != target.element_size()) {
+        fail("cannot copy elements of {} x {} from {} to elements of {} x {} in {}", source.element_size(),
+             source.type().name(), origin.title(), target.element_size(), target.type().name(),
+             storage_of(target).title());
+    }
 }
 
 void require_same_count(const RawView& view, std::size_t given) {

@@ -11,9 +11,9 @@ public:
         : Loan(view, false), queue_(std::move(queue)), memory_(std::move(memory)) {}
 
     void begin(Submitter& commands) {
-        commands.order(std::array{touch()});
-        if (queue_() != commands.queue()) {
-            hold_until(queue_(), mark(commands.queue()));
+        commands.order(std::array{use()});
+        if (queue_() != commands.queue().native()) {
+            hold_until(queue_(), mark(commands.queue().native()));
         }
     }
 
@@ -22,11 +22,11 @@ public:
             return;
         }
         Submitter commands(storage_->engine);
-        if (queue_() != commands.queue()) {
-            hold_until(commands.queue(), mark(queue_()));
+        if (queue_() != commands.queue().native()) {
+            hold_until(commands.queue().native(), mark(queue_()));
         }
-        commands.order(std::array{touch()});
-        commands.record(std::array{touch()});
+        commands.order(std::array{use()});
+        commands.record(std::array{use()});
     }
 
 private:
@@ -34,11 +34,21 @@ private:
     cl::Buffer memory_;
 };
 
-/// The sub-buffer of exactly a view's bytes; null for an empty one.
+/// Takes the lock for giving the host a view's sub-buffer, after an eviction if that handle would trap many others.
+Submitter prepare_to_lend(const RawView& view) {
+    Storage& storage = storage_of(view);
+    if (const Engine::Lock lock(storage.engine); storage.block != nullptr) {
+        storage.block->slab->sub_buffers.review_before_lending(
+            current_queue(storage.engine), storage.block->offset + Access::offset_bytes(view), view.size_bytes());
+    }
+    return Submitter(storage);
+}
+
+/// The sub-buffer of exactly a view's bytes, or null for an empty view.
 cl::Buffer exact_handle(Submitter& commands, const RawView& view) {
     const Storage& storage = storage_of(view);
     require_no_loans(storage, "take the native handle of");
-    const Place place = place_for_reading(view);
+    const Place place = checked_place(commands.lock(), view, false);
     if (view.empty()) {
         return {};
     }
@@ -46,8 +56,8 @@ cl::Buffer exact_handle(Submitter& commands, const RawView& view) {
         fail("a view at byte {} of {} has no native handle: a sub-buffer must start at a multiple of {} bytes",
              place.offset, storage.title(), storage.engine.device.base_alignment);
     }
-    const auto lent = place.block->lent.find({place.offset, view.size_bytes()});
-    return lent != place.block->lent.end() ? lent->second : commands.sub_buffer(place, view.size_bytes());
+    const auto exposed = storage.exposed.find({place.offset, view.size_bytes()});
+    return exposed != storage.exposed.end() ? exposed->second : commands.sub_buffer(place, view.size_bytes());
 }
 
 } // namespace
@@ -58,30 +68,22 @@ namespace clbuf {
 using namespace detail;
 
 cl_mem RawView::native() const {
-    Storage& storage = storage_of(*this);
-    Submitter commands(storage.engine);
-    if (storage.block != nullptr && !storage.block->lent.contains({offset_bytes_, size_bytes()})) {
-        storage.engine.sub_buffers.tidy_before_lending(*storage.block->slab);
-    }
+    Submitter commands = prepare_to_lend(*this);
     const cl::Buffer handle = exact_handle(commands, *this);
     if (handle() != nullptr) {
-        Block& block = *storage.block;
-        block.lent.try_emplace({offset_bytes_, size_bytes()}, handle);
-        storage.home->order_after(block.usage.used);
-        block.usage.exposed_on = storage.home;
+        storage_->exposed.try_emplace({offset_bytes_, size_bytes()}, handle);
+        storage_->home->order_after(storage_->usage.used);
+        storage_->usage.exposed_on = storage_->home;
     }
     return handle();
 }
 
 Borrow RawView::borrow(cl_command_queue queue) const {
+    // A loan's destructor takes the lock, so the loan must outlive the submitter.
     std::unique_ptr<RawBorrow> loan;
-    Submitter commands(storage_of(*this).engine);
+    Submitter commands = prepare_to_lend(*this);
     cl::CommandQueue raw_queue =
-        queue != nullptr ? retain_host_queue(queue, commands.engine().context()) : commands.lane().queue();
-    if (Block* const block = storage_->block;
-        block != nullptr && !block->slab->sub_buffers.has(block->offset + offset_bytes_, size_bytes())) {
-        commands.engine().sub_buffers.tidy_before_lending(*block->slab);
-    }
+        queue != nullptr ? retain_host_queue(queue, commands.lock()->context()) : commands.queue().handle();
     cl::Buffer handle = exact_handle(commands, *this);
     Borrow borrowed;
     borrowed.queue_ = raw_queue();

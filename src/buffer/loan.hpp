@@ -4,7 +4,7 @@
 
 namespace clbuf::detail {
 
-/// A mapping or a borrow. It keeps a buffer from being resized, launched on or freed until it ends.
+/// A mapping or a borrow. It keeps a buffer from being resized, launched on, moved or freed until it ends.
 class Loan {
 public:
     /// Needs the lock.
@@ -17,10 +17,12 @@ public:
     Loan& operator=(const Loan&) = delete;
 
     virtual ~Loan() {
-        const std::lock_guard lock(storage_->engine.mutex);
-        storage_->loans.erase(std::ranges::find(storage_->loans, loaned_));
-        if (storage_->loans.empty() && storage_->released && !storage_->engine.released) {
-            storage_->free_memory();
+        {
+            const Engine::Lock lock(storage_->engine, std::nothrow);
+            storage_->loans.erase(std::ranges::find(storage_->loans, loaned_));
+        }
+        if (storage_->released) {
+            storage_->release();
         }
     }
 
@@ -30,12 +32,9 @@ public:
     const Storage& storage() const noexcept { return *storage_; }
 
 protected:
-    bool context_released() const {
-        const std::lock_guard lock(storage_->engine.mutex);
-        return storage_->engine.released;
-    }
-    Place place() const noexcept { return {storage_->block, loaned_.offset}; }
-    Touch touch() const noexcept { return {storage_->block, loaned_.writable}; }
+    bool context_released() const { return Engine::Lock(storage_->engine, std::nothrow)->released; }
+    Place place() const noexcept { return {storage_.get(), loaned_.offset}; }
+    Use use() const noexcept { return place().use(loaned_.writable); }
 
     std::shared_ptr<Storage> storage_;
     Storage::Loaned loaned_;

@@ -1,10 +1,11 @@
 #include "buffer/loan.hpp"
 #include "buffer/pinned.hpp"
+#include "context/transfers.hpp"
 
 namespace clbuf::detail {
 
 void EndLoan::operator()(Loan* loan) const noexcept {
-    destroy_unless_exiting(loan, [loan] {
+    destroy_or_abandon(loan, [loan] {
         const std::unique_ptr<Loan> owned(loan);
         loan->storage().engine.log.absorb("at the end of a mapping or borrow", [&] { loan->end(); });
     });
@@ -12,19 +13,31 @@ void EndLoan::operator()(Loan* loan) const noexcept {
 
 namespace {
 
-/// The device's own memory, where the host shares it.
-class DirectMapping final : public Loan {
+class MappingLoan : public Loan {
 public:
-    using Loan::Loan;
+    explicit MappingLoan(const RawView& view) : Loan(view, true) {}
 
-    std::byte* begin(Submitter& commands) {
-        const cl_map_flags flags = CL_MAP_READ | (loaned_.writable ? CL_MAP_WRITE : 0);
-        queue_ = commands.lane().queue();
-        memory_ = commands.retained_handle(*storage_->block);
-        commands.complete(label(), touch(), [&](cl_bool blocking, cl_event* event) {
+    /// Waits until the host can use the bytes, and returns them. Call it without the lock.
+    virtual std::byte* begin() = 0;
+};
+
+/// Maps the device's own memory, where the host shares that.
+class DirectMapping final : public MappingLoan {
+public:
+    using MappingLoan::MappingLoan;
+
+    std::byte* begin() override {
+        BlockingCommand command(*storage_, label(), loaned_.writable);
+        {
+            Submitter commands(*storage_);
+            command.begin(commands);
+            queue_ = commands.queue().handle();
+            memory_ = commands.handle(*storage_);
+        }
+        command.run([&](cl_command_queue queue, cl_mem memory, cl_bool blocking, cl_event* event) {
             cl_int status = CL_SUCCESS;
-            host_ = clEnqueueMapBuffer(queue_(), memory_(), blocking, flags, loaned_.offset, loaned_.size, 0, nullptr,
-                                       event, &status);
+            host_ = clEnqueueMapBuffer(queue, memory, blocking, CL_MAP_READ | (loaned_.writable ? CL_MAP_WRITE : 0),
+                                       loaned_.offset, loaned_.size, 0, nullptr, event, &status);
             return status;
         });
         return static_cast<std::byte*>(host_);
@@ -37,8 +50,8 @@ public:
             return;
         }
         Submitter commands(storage_->engine);
-        commands.submit(label(), std::array{touch()}, [&](cl_event* event) {
-            return clEnqueueUnmapMemObject(commands.queue(), memory_(), host_, 0, nullptr, event);
+        commands.submit(label(), std::array{use()}, [&](cl_event* event) {
+            return clEnqueueUnmapMemObject(commands.queue().native(), memory_(), host_, 0, nullptr, event);
         });
     }
 
@@ -50,19 +63,19 @@ private:
     void* host_ = nullptr;
 };
 
-/// A copy in pinned memory, which is faster than a driver's own mapping of a device's separate memory.
-class CopiedMapping final : public Loan {
+/// Works on a copy in pinned memory, which is faster than a driver's own mapping of a device's separate memory.
+class CopiedMapping final : public MappingLoan {
 public:
-    CopiedMapping(const RawView& view, std::shared_ptr<std::byte> copy) : Loan(view, true), copy_(std::move(copy)) {}
+    CopiedMapping(const RawView& view, std::shared_ptr<std::byte> copy) : MappingLoan(view), copy_(std::move(copy)) {}
 
-    std::byte* begin(Submitter& commands) {
-        commands.download(place(), copy_.get(), loaned_.size, storage_->name);
+    std::byte* begin() override {
+        download(place(), copy_.get(), loaned_.size, storage_->name);
         return copy_.get();
     }
 
     void end() override {
         if (loaned_.writable && !storage_->released) {
-            Submitter(storage_->engine).upload(place(), copy_.get(), loaned_.size, storage_->name);
+            upload(place(), copy_.get(), loaned_.size, storage_->name);
         }
     }
 
@@ -99,25 +112,21 @@ RawMapping RawView::map() const {
     Engine& engine = storage_->engine;
     auto copy = engine.device.shares_host_memory ? nullptr : take_pinned(engine, size_bytes());
 
-    // A loan's destructor takes the lock, so the loan must outlive the submitter.
-    std::unique_ptr<DirectMapping> direct;
-    std::unique_ptr<CopiedMapping> copied;
-    Submitter commands(engine);
-    require_mappable(*this);
-    RawMapping mapping;
-    if (copy) {
-        copied = std::make_unique<CopiedMapping>(*this, std::move(copy));
-        mapping.bytes_ = {copied->begin(commands), size_bytes()};
-        mapping.loan_.reset(copied.release());
-    } else {
-        direct = std::make_unique<DirectMapping>(*this, true);
-        mapping.bytes_ = {direct->begin(commands), size_bytes()};
-        mapping.loan_.reset(direct.release());
+    std::unique_ptr<MappingLoan> loan;
+    {
+        const Submitter commands(*storage_);
+        require_mappable(*this);
+        loan = copy ? std::unique_ptr<MappingLoan>(std::make_unique<CopiedMapping>(*this, std::move(copy)))
+                    : std::make_unique<DirectMapping>(*this);
     }
+    RawMapping mapping;
+    mapping.bytes_ = {loan->begin(), size_bytes()};
+    mapping.loan_.reset(loan.release());
     return mapping;
 }
 
 void RawMapping::unmap() {
+    require_no_fork();
     if (const std::unique_ptr<Loan> loan{loan_.release()}) {
         loan->end();
     }

@@ -1,6 +1,6 @@
 #include "buffer/checks.hpp"
 
-#include <clbuf/mirror.hpp>
+#include <clbuf/matrix.hpp>
 
 namespace clbuf::detail {
 

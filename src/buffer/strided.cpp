@@ -1,6 +1,7 @@
 // Transfers whose host side has gaps: rectangles, and fields of structs.
 
-#include "buffer/transfers.hpp"
+#include "buffer/checks.hpp"
+#include "context/transfers.hpp"
 
 #include <cstring>
 
@@ -27,9 +28,8 @@ void move_rectangle(const RawView& view, Label::Kind kind, HostInput host, Windo
                     Extent extent) {
     const bool uploading = kind == Label::Kind::upload;
     const std::size_t host_count = elements_in(view, host);
-    const Storage& storage = storage_of(view);
-    Submitter commands(storage.engine);
-    Place place = uploading ? place_for_writing(view) : place_for_reading(view);
+    Storage& storage = storage_of(view);
+    Place place = checked_place(view, uploading);
     if (extent.rows == 0 || extent.columns == 0) {
         return;
     }
@@ -41,19 +41,21 @@ void move_rectangle(const RawView& view, Label::Kind kind, HostInput host, Windo
     void* const first = const_cast<std::byte*>(static_cast<const std::byte*>(host.data)) + on_host.offset * element;
     place = place + on_device.offset * element;
     if (extent.rows == 1 || (on_host.pitch == extent.columns && on_device.pitch == extent.columns)) {
-        uploading ? commands.upload(place, first, size, storage.name)
-                  : commands.download(place, first, size, storage.name);
+        uploading ? upload(place, first, size, storage.name) : download(place, first, size, storage.name);
         return;
     }
     const std::size_t pitch = on_device.pitch * element;
     const std::array<std::size_t, 3> origin{place.offset % pitch, place.offset / pitch, 0};
     const std::array<std::size_t, 3> host_origin{};
     const std::array<std::size_t, 3> region{extent.columns * element, extent.rows, 1};
-    cl_command_queue queue = commands.queue();
-    const cl::Buffer memory = commands.retained_handle(*place.block);
-    commands.complete({kind, storage.name, size}, {place.block, uploading}, [&](cl_bool blocking, cl_event* event) {
+    BlockingCommand command(storage, {kind, storage.name, size}, uploading);
+    {
+        Submitter commands(storage);
+        command.begin(commands);
+    }
+    command.run([&](cl_command_queue queue, cl_mem memory, cl_bool blocking, cl_event* event) {
         const auto call = [&](auto enqueue) {
-            return enqueue(queue, memory(), blocking, origin.data(), host_origin.data(), region.data(), pitch, 0,
+            return enqueue(queue, memory, blocking, origin.data(), host_origin.data(), region.data(), pitch, 0,
                            on_host.pitch * element, 0, first, 0, nullptr, event);
         };
         return uploading ? call(clEnqueueWriteBufferRect) : call(clEnqueueReadBufferRect);
@@ -86,7 +88,7 @@ void move_field(const RawView& view, Label::Kind kind, HostInput structs, std::s
              structs.type.name(), width, storage_of(view).title());
     }
     require_same_count(view, elements_in(view, field, structs.size));
-    require_fit(view);
+    const Place place = checked_place(view, kind == Label::Kind::upload);
 
     const std::size_t piece_count = std::min(view.count(), divide_up(4 * mib, width));
     const auto piece = std::make_unique_for_overwrite<std::byte[]>(piece_count * width);
@@ -96,9 +98,9 @@ void move_field(const RawView& view, Label::Kind kind, HostInput structs, std::s
                              done * structs.type.size + field_offset;
         if (kind == Label::Kind::upload) {
             copy_strided(piece.get(), width, fields, structs.type.size, width, count);
-            write_bytes(view, done * width, piece.get(), count * width);
+            upload(place + done * width, piece.get(), count * width, view.name());
         } else {
-            read_bytes(view, done * width, piece.get(), count * width);
+            download(place + done * width, piece.get(), count * width, view.name());
             copy_strided(fields, structs.type.size, piece.get(), width, width, count);
         }
     }

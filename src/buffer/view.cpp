@@ -1,6 +1,7 @@
 // Making views, and the operations that stay on the device.
 
-#include "buffer/transfers.hpp"
+#include "buffer/allocation.hpp"
+#include "context/transfers.hpp"
 
 namespace clbuf {
 
@@ -9,13 +10,12 @@ using namespace detail;
 namespace {
 
 /// Two contexts share no memory, so the bytes pass through the host, a bounded piece at a time.
-void copy_across_contexts(const RawView& to, const RawView& from) {
-    constexpr std::size_t piece_size = 32 * mib;
-    const auto piece = std::make_unique_for_overwrite<std::byte[]>(std::min(piece_size, to.size_bytes()));
-    for (std::size_t done = 0; done == 0 || done < to.size_bytes(); done += piece_size) {
-        const std::size_t size = std::min(piece_size, to.size_bytes() - done);
-        read_bytes(from, done, piece.get(), size);
-        write_bytes(to, done, piece.get(), size);
+void copy_across_contexts(Place to, Place from, std::size_t size) {
+    const std::size_t piece_size = std::min(32 * mib, size);
+    const auto piece = std::make_unique_for_overwrite<std::byte[]>(piece_size);
+    for (std::size_t done = 0; done < size; done += piece_size) {
+        download(from + done, piece.get(), std::min(piece_size, size - done), from.storage->name);
+        upload(to + done, piece.get(), std::min(piece_size, size - done), to.storage->name);
     }
 }
 
@@ -37,7 +37,7 @@ Context RawView::context() const {
 
 bool RawView::is_aligned() const {
     const Storage& storage = storage_of(*this);
-    const std::size_t start = offset_bytes_ + (storage.adopted ? storage.block->offset : 0);
+    const std::size_t start = offset_bytes_ + (storage.adopted ? storage.adopted->block.offset : 0);
     return offset_bytes_ == 0 || (start & (storage.engine.device.base_alignment - 1)) == 0;
 }
 
@@ -62,10 +62,8 @@ RawView RawView::view(std::size_t offset, std::size_t count) const {
     return part;
 }
 
-RawView RawView::as_const() const {
-    RawView constant = *this;
-    constant.is_const_ = true;
-    return constant;
+ConstRawView RawView::as_const() const {
+    return ConstRawView(*this);
 }
 
 RawView RawView::as(ValueType type, std::size_t element_size) const {
@@ -84,42 +82,49 @@ RawView RawView::as(ValueType type, std::size_t element_size) const {
 }
 
 void RawView::fill(HostInput pattern) const {
-    const Storage& storage = storage_of(*this);
+    Storage& storage = storage_of(*this);
     if (!(pattern.size == 1 && pattern.type == type_) && elements_in(*this, pattern) != 1) {
         fail("cannot fill {} with {} values: give one, or one element of {}", storage.title(), pattern.size,
              element_size_);
     }
-    Submitter commands(storage.engine);
-    if (const Place place = place_for_writing(*this); !empty()) {
-        commands.fill(place, size_bytes(),
-                      {static_cast<const std::byte*>(pattern.data), pattern.size * pattern.type.size}, storage.name);
+    bool has_queued_too_many = false;
+    {
+        Submitter commands(storage);
+        const std::size_t in_flight = commands.queue().transfers_in_flight();
+        if (const Place place = checked_place(commands.lock(), *this, true); !empty()) {
+            commands.fill(place, size_bytes(),
+                          {static_cast<const std::byte*>(pattern.data), pattern.size * pattern.type.size},
+                          storage.name);
+        }
+        // A pattern that OpenCL cannot fill with is uploaded, from a copy that stays in flight.
+        has_queued_too_many = commands.queue().transfers_in_flight() > std::max(in_flight, most_queued_copies);
+    }
+    if (has_queued_too_many) {
+        storage.engine.drain(current_queue(storage.engine));
     }
 }
 
 void RawView::copy_from(const RawView& source) const {
-    const Storage& storage = storage_of(*this);
-    const Storage& other = storage_of(source);
-    if (source.type_ != type_ || source.count_ != count_ || source.element_size_ != element_size_) {
-        fail("cannot copy {} elements of {} x {} from {} to {} elements of {} x {} in {}", source.count_,
-             source.element_size_, source.type_.name(), other.title(), count_, element_size_, type_.name(),
-             storage.title());
+    Storage& storage = storage_of(*this);
+    require_same_elements(*this, source);
+    if (source.count_ != count_) {
+        fail("cannot copy {} elements from {} to a view of {} elements in {}", source.count_, source.storage_->title(),
+             count_, storage.title());
     }
-    if (&other.engine != &storage.engine) {
-        copy_across_contexts(*this, source);
-        return;
-    }
-    Submitter commands(storage.engine);
-    const Place to = place_for_writing(*this);
-    const Place from = place_for_reading(source);
+    const Place to = checked_place(*this, true);
+    const Place from = checked_place(source, false);
     if (empty() || same_memory(source)) {
         return;
     }
-    if (overlaps(source)) {
-        const Lease scratch = commands.allocate(size_bytes(), "scratch for an overlapping copy");
-        commands.copy({scratch.get()}, from, size_bytes(), storage.name);
-        commands.copy(to, {scratch.get()}, size_bytes(), storage.name);
+    if (&from.storage->engine != &storage.engine) {
+        copy_across_contexts(to, from, size_bytes());
+    } else if (overlaps(source)) {
+        Scratch scratch(storage, size_bytes(), "scratch for an overlapping copy");
+        Submitter commands(storage, scratch);
+        commands.copy({&scratch}, from, size_bytes(), storage.name);
+        commands.copy(to, {&scratch}, size_bytes(), storage.name);
     } else {
-        commands.copy(to, from, size_bytes(), storage.name);
+        Submitter(storage, *from.storage).copy(to, from, size_bytes(), storage.name);
     }
 }
 

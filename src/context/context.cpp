@@ -1,4 +1,5 @@
-#include "context/state.hpp"
+#include "context/allocator.hpp"
+#include "context/report.hpp"
 #include "device/discovery.hpp"
 #include "device/trace.hpp"
 
@@ -7,21 +8,22 @@ namespace {
 
 using namespace detail;
 
-std::shared_ptr<ContextState> make_state(Device device, cl::Context handle, const cl::CommandQueue& host_queue,
+std::shared_ptr<ContextState> make_state(Device device, const cl::Context& handle, const cl::CommandQueue& host_queue,
                                          const ContextOptions& options) {
     auto state = std::make_shared<ContextState>();
-    state->engine = make_driver_object<Engine>(std::move(device), std::move(handle), host_queue, options);
+    state->engine = make_driver_object<Engine>(std::move(device), handle, host_queue, options);
     return state;
 }
 
 /// Waits for pending work, and takes the lock with the profiler up to date.
-std::unique_lock<std::mutex> enter_profiler(Engine& engine) {
+Engine::Lock lock_profiler(Engine& engine) {
+    engine.require_usable();
     engine.finish();
-    auto lock = engine.enter();
-    if (!engine.profiler) {
+    Engine::Lock lock(engine);
+    if (!lock->profiler) {
         fail("this context does not profile; set the option `profile`");
     }
-    engine.profiler->collect();
+    lock->profiler->collect();
     return lock;
 }
 
@@ -30,17 +32,19 @@ std::unique_lock<std::mutex> enter_profiler(Engine& engine) {
 Context::Context() : Context(ContextOptions{}) {}
 
 Context::Context(const ContextOptions& options) {
+    require_no_fork();
     Device device = select_device(options);
     cl_int status = CL_SUCCESS;
     const auto platform = query<cl_platform_id>(cl::Device(device.native, true), CL_DEVICE_PLATFORM);
     const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                           reinterpret_cast<cl_context_properties>(platform), 0};
-    cl::Context handle(clCreateContext(properties.data(), 1, &device.native, nullptr, nullptr, &status));
+    const cl::Context handle(clCreateContext(properties.data(), 1, &device.native, nullptr, nullptr, &status));
     check(status, "clCreateContext", device.name);
-    state_ = make_state(std::move(device), std::move(handle), {}, options);
+    state_ = make_state(std::move(device), handle, {}, options);
 }
 
 Context Context::adopt(cl_context context, cl_command_queue queue, const ContextOptions& options) {
+    require_no_fork();
     if (context == nullptr || queue == nullptr) {
         fail("cannot adopt a null {}", context == nullptr ? "cl_context" : "cl_command_queue");
     }
@@ -58,44 +62,41 @@ std::size_t Context::memory_budget() const noexcept {
 }
 
 void Context::finish() const {
-    state_->engine->enter().unlock();
+    state_->engine->require_usable();
     state_->engine->finish();
 }
 
 MemoryStats Context::stats() const {
-    const auto lock = state_->engine->enter();
-    return state_->engine->stats();
+    return memory_stats(Engine::Lock(*state_->engine));
 }
 
 MemoryReport Context::memory_report() const {
-    const auto lock = state_->engine->enter();
-    return state_->engine->report();
+    return detail::memory_report(Engine::Lock(*state_->engine));
 }
 
 Profile Context::profile() const {
-    const auto lock = enter_profiler(*state_->engine);
-    return state_->engine->profiler->summary();
+    return lock_profiler(*state_->engine)->profiler->summary();
 }
 
 void Context::write_trace(const std::filesystem::path& file) const {
-    const auto lock = enter_profiler(*state_->engine);
-    detail::write_trace(file, *state_->engine->profiler, device());
+    detail::write_trace(file, [this](std::size_t process) {
+        return trace_events(*lock_profiler(*state_->engine)->profiler, device(), process);
+    });
 }
 
 void Context::reset_profile() const {
-    const auto lock = enter_profiler(*state_->engine);
-    state_->engine->profiler->clear();
+    lock_profiler(*state_->engine)->profiler->clear();
 }
 
 void Context::trim() const {
     finish();
-    const auto lock = state_->engine->enter();
-    state_->engine->pool->trim();
-    state_->engine->pinned->trim();
+    trim_pool(*state_->engine);
+    const std::shared_ptr<PinnedPool> pinned = Engine::Lock(*state_->engine)->pinned;
+    pinned->trim();
 }
 
 void Context::release() const {
-    if (process_is_exiting()) {
+    if (driver_is_gone()) {
         return;
     }
     state_->engine->release();
@@ -105,17 +106,16 @@ void Context::release() const {
 }
 
 bool Context::is_released() const {
-    const std::lock_guard lock(state_->engine->mutex);
-    return state_->engine->released;
+    require_no_fork();
+    return Engine::Lock(*state_->engine, std::nothrow)->released;
 }
 
 cl_context Context::native() const {
-    const auto lock = state_->engine->enter();
-    return state_->engine->context();
+    return state_->engine->driver_context()();
 }
 
 void* Context::find_or_make(std::type_index type, std::shared_ptr<void> (*make)(const Context&)) const {
-    state_->engine->enter().unlock();
+    state_->engine->require_usable();
     std::unique_lock lock(state_->cache_mutex);
     ContextState::Cached& entry = state_->cache[type];
     lock.unlock();

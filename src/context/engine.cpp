@@ -1,10 +1,8 @@
 #include "context/engine.hpp"
 
-#include "base/unlocked.hpp"
 #include "context/storage.hpp"
 #include "device/events.hpp"
 #include "device/trace.hpp"
-#include "memory/slab_sources.hpp"
 
 namespace clbuf::detail {
 namespace {
@@ -16,37 +14,41 @@ std::filesystem::path trace_file_for(const ContextOptions& options) {
         return {};
     }
     require_trace_file(file);
-    return std::filesystem::absolute(file); // the host may change its folder before the end
+    return std::filesystem::absolute(file); // The host may change its folder before the end.
 }
 
 } // namespace
 
-Engine::Engine(Device chosen, cl::Context handle, const cl::CommandQueue& host_queue, const ContextOptions& options)
+void Engine::Lock::require_unreleased() const {
+    if (engine_.state_.released) [[unlikely]] {
+        fail("the context has been released");
+    }
+}
+
+Engine::Engine(Device chosen, const cl::Context& context, const cl::CommandQueue& host_queue,
+               const ContextOptions& options)
     : device(std::move(chosen)), log(options.log), wait(policy_on(device, options.wait)),
       guard(options.guard ? *options.guard : environment_flag("CLBUF_GUARD").value_or(false)),
-      budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)), builds(options),
-      trace_file(trace_file_for(options)), callbacks(log, options.callback_thread), context(std::move(handle)),
-      service_queue(make_queue(context, device.native, false)),
-      profiler(options.profile || !trace_file.empty() ? std::optional(Profiler()) : std::nullopt),
-      lanes(host_queue() != nullptr ? host_queue : make_queue(context, device.native, profiler.has_value())),
-      pinned(make_driver_object<PinnedPool>(context, service_queue, device)),
-      stager(std::in_place, pinned, device, options), claim_(std::in_place, device),
-      drain_at_exit_([this] { finish_and_trace(); }) {
-    if (options.profile && !is_profiling(lanes.first().queue())) {
+      budget(std::min(options.memory_budget.value_or(device.global_memory), device.global_memory)),
+      pinned_limit(std::min(options.pinned_limit, unlimited / 2)), builds(options),
+      callbacks(log, options.callback_thread), trace_file_(trace_file_for(options)),
+      state_{.context = context,
+             .service_queue = make_queue(context, device.native, false),
+             .queues = QueueSet(host_queue() != nullptr
+                                    ? host_queue
+                                    : make_queue(context, device.native, options.profile || !trace_file_.empty()))},
+      claim_(std::in_place, device), drain_at_exit_([this] { finish_and_trace(); }) {
+    if (options.profile && !is_profiling(first_queue().handle())) {
         fail("cannot profile on the adopted queue, which lacks CL_QUEUE_PROFILING_ENABLE");
     }
-    const auto make_slab = [this](std::size_t size) {
-        log(LogLevel::debug, "allocating {} from the driver", byte_size(size));
-        try {
-            return make_device_slab(context, service_queue, device, size);
-        } catch (const OutOfMemory&) {
-            pinned->trim(); // it may be the same memory; the pool will try again
-            throw;
-        }
-    };
-    pool.emplace(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling}, make_slab);
-    if (profiler) {
-        pool->on_change = [this](const Pool::Counters& now) { profiler->add_memory(now.in_use, now.held); };
+    state_.pool =
+        std::make_unique<Pool>(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling});
+    state_.pinned = make_driver_object<PinnedPool>(context, state_.service_queue, device);
+    state_.stager = std::make_unique<Stager>(state_.pinned, options.transfer_threads, wait);
+    if (options.profile || !trace_file_.empty()) {
+        state_.pool->on_change = [&profiler = state_.profiler.emplace()](const Pool::Counters& now) {
+            profiler.add_memory(now.in_use, now.held);
+        };
     }
     log(LogLevel::debug, "using device {}: {}; {}, driver {}", device.number, device.description(), device.platform,
         device.driver_version);
@@ -56,84 +58,97 @@ Engine::~Engine() {
     release();
 }
 
-std::unique_lock<std::mutex> Engine::enter() {
-    std::unique_lock lock(mutex);
-    if (released) [[unlikely]] {
-        fail("the context has been released");
-    }
-    return lock;
+void Engine::await(const VectorClock& commands) noexcept {
+    commands.for_each([this](CommandId command) {
+        cl::Event event;
+        try {
+            const Lock lock(*this, std::nothrow);
+            event = command.queue->event_after(command.number);
+        } catch (const DriverError&) {
+            clFinish(command.queue->native()); // This needs no marker.
+        }
+        if (event() != nullptr) {
+            flush_and_await(command.queue->native(), event, wait);
+        }
+        const Lock lock(*this, std::nothrow);
+        command.queue->note_ended(command.number);
+    });
 }
 
-void Engine::drain_lane(Lane& lane, std::unique_lock<std::mutex>& lock) {
-    const std::uint64_t last = lane.last().ticket;
-    cl_command_queue queue = lane.native();
+void Engine::drain(OrderedQueue& queue) {
+    const auto [last, is_idle] = [&] {
+        const Lock lock(*this);
+        return std::pair(queue.last(), wait == WaitPolicy::automatic && queue.is_idle());
+    }();
     // Polling needs a marker, which on an idle queue costs more than it saves.
-    const WaitPolicy policy = wait == WaitPolicy::automatic && lane.is_idle() ? WaitPolicy::block : wait;
-    {
-        const Unlocked unlocked(lock);
-        drain(queue, policy);
+    detail::drain(queue.native(), is_idle ? WaitPolicy::block : wait);
+    const Lock lock(*this, std::nothrow);
+    queue.note_ended(last.number);
+}
+
+/// There are none once the context has been released.
+std::vector<OrderedQueue*> Engine::all_queues() {
+    std::vector<OrderedQueue*> queues;
+    if (const Lock lock(*this, std::nothrow); !lock->released) {
+        std::ranges::transform(lock->queues, std::back_inserter(queues), [](OrderedQueue& queue) { return &queue; });
     }
-    lane.note_ended(last);
-    drop_ended_holds();
+    return queues;
 }
 
 void Engine::finish() {
-    std::unique_lock lock(mutex);
-    for (std::size_t index = 0; !released && index < lanes.size(); ++index) {
-        drain_lane(lanes[index], lock);
+    for (OrderedQueue* const queue : all_queues()) {
+        drain(*queue);
     }
-    lock.unlock();
     callbacks.catch_up();
+}
+
+void Engine::free(RetiredSlabs retired) noexcept {
+    if (!retired.slabs.empty()) {
+        await(retired.last_use);
+        retired.slabs.clear();
+        const Lock lock(*this, std::nothrow);
+        lock->pool->note_freed(retired.bytes);
+        lock.notify();
+    }
 }
 
 void Engine::finish_and_trace() noexcept {
     log.absorb("at the end of a context", [this] {
         finish();
-        const std::lock_guard lock(mutex);
-        if (!trace_file.empty() && !std::exchange(traced_, true)) {
-            profiler->collect();
-            add_to_trace(trace_file, *profiler, device);
+        if (!trace_file_.empty() && !traced_.exchange(true)) {
+            add_to_trace(trace_file_,
+                         [this](std::size_t process) { return trace_events(*Lock(*this)->profiler, device, process); });
         }
     });
 }
 
 void Engine::release() noexcept {
     finish_and_trace();
-    const std::lock_guard lock(mutex);
-    if (std::exchange(released, true)) {
+    for (const OrderedQueue* const queue : all_queues()) {
+        clFinish(queue->native()); // Callbacks may have added work, and a failed finish may have left some.
+    }
+    // These wait for the driver as they are destroyed, so they outlive the lock.
+    std::vector<std::unique_ptr<Storage::Adopted>> adopted;
+    std::unique_ptr<Pool> pool;
+    std::shared_ptr<PinnedPool> pinned;
+    std::unique_ptr<Stager> stager;
+
+    const Lock lock(*this, std::nothrow);
+    if (std::exchange(lock->released, true)) {
         return;
     }
-    while (newest_buffer != nullptr) {
-        newest_buffer->free_memory();
+    while (Storage* const buffer = lock->newest_buffer) {
+        buffer->detach(lock);
+        adopted.push_back(std::move(buffer->adopted));
     }
-    for (Lane& lane : lanes) {
-        // Callbacks may have added work, and a failed finish may have left some.
-        lane.close();
-    }
-    holds_.clear();
-    stager.reset();
-    pinned.reset();
-    pool.reset();
-    profiler.reset();
-    service_queue = cl::CommandQueue();
-    context = cl::Context();
+    std::ranges::for_each(lock->queues, &OrderedQueue::close);
+    pool.swap(lock->pool);
+    pinned.swap(lock->pinned);
+    stager.swap(lock->stager);
+    lock->profiler.reset();
+    lock->service_queue = cl::CommandQueue();
+    lock->context = cl::Context();
     claim_.reset();
-}
-
-void Engine::hold(cl::Event event, std::shared_ptr<std::byte> memory) {
-    holds_.emplace_back(std::move(event), std::move(memory));
-}
-
-void Engine::drop_ended_holds() noexcept {
-    // Commands end roughly in order, so stop after a few that have not: a long backlog then costs nothing.
-    constexpr std::size_t patience = 4;
-    for (std::size_t index = 0; index < std::min(holds_.size(), patience);) {
-        if (has_ended(holds_[index].first)) {
-            holds_.erase(holds_.begin() + static_cast<std::ptrdiff_t>(index));
-        } else {
-            ++index;
-        }
-    }
 }
 
 } // namespace clbuf::detail

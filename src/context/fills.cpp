@@ -40,8 +40,12 @@ void repeat(std::span<const std::byte> pattern, std::span<std::byte> into) {
 } // namespace
 
 void Submitter::fill(Place to, std::size_t size, std::span<const std::byte> pattern, std::string_view name) {
-    if (to.on_host() != nullptr && size <= small_fill && is_free_for({to.block, true})) {
-        on_host({Label::Kind::fill, name, size}, [&] { repeat(pattern, {to.on_host(), size}); });
+    if (to.on_host() != nullptr && size <= small_fill && is_free_for(to.use(true))) {
+        const Profiler::Time called = lock_->profiler ? Profiler::now() : 0;
+        repeat(pattern, {to.on_host(), size});
+        if (lock_->profiler) {
+            lock_->profiler->add({Label::Kind::fill, name, size}, queue_.index(), called, {});
+        }
         return;
     }
     pattern = shortest_period(pattern);
@@ -64,27 +68,25 @@ void Submitter::fill_by_driver(Place to, std::size_t size, std::span<const std::
             stop = at % best_width != 0 ? round_up(at, best_width) : stop - stop % best_width;
         }
         const std::size_t width = std::max(pattern.size(), std::size_t{1} << std::countr_zero(at | stop | best_width));
-        cl_mem target = base == 0 ? handle(*to.block) : sub_buffer({to.block, base}, to.block->size - base)();
-        submit({Label::Kind::fill, name, stop - at}, std::array{Touch{to.block, true}}, [&](cl_event* event) {
-            return clEnqueueFillBuffer(queue(), target, wide.data(), width, at - base, stop - at, 0, nullptr, event);
+        cl_mem target =
+            (base == 0 ? handle(*to.storage) : sub_buffer({to.storage, base}, to.storage->capacity - base))();
+        submit({Label::Kind::fill, name, stop - at}, std::array{to.use(true)}, [&](cl_event* event) {
+            return clEnqueueFillBuffer(queue_.native(), target, wide.data(), width, at - base, stop - at, 0, nullptr,
+                                       event);
         });
         at = stop;
     }
 }
 
-/// For a pattern that OpenCL cannot fill with: uploads a run of it, and doubles that.
+/// Handles a pattern that OpenCL cannot fill with, by uploading a run of it and doubling that.
 void Submitter::fill_by_doubling(Place to, std::size_t size, std::span<const std::byte> pattern,
                                  std::string_view name) {
     std::vector<std::byte> seed(std::min(size, std::max(pattern.size(), seed_size - seed_size % pattern.size())));
     repeat(pattern, seed);
-    upload(to, seed.data(), seed.size(), name);
+    upload_copy(to, seed, name);
     for (std::size_t done = seed.size(); done < size; done *= 2) {
         copy(to + done, to, std::min(done, size - done), name);
     }
-}
-
-void Submitter::zero(Place to, std::size_t size, std::string_view name) {
-    fill(to, size, std::array{std::byte{0}}, name);
 }
 
 } // namespace clbuf::detail

@@ -1,2 +1,2 @@
-core_sources += files('build_settings.cpp', 'commands.cpp', 'context.cpp', 'engine.cpp', 'fills.cpp',
-  'queue.cpp', 'report.cpp', 'storage.cpp', 'submitter.cpp')
+core_sources += files('allocator.cpp', 'build_settings.cpp', 'context.cpp', 'engine.cpp', 'evacuation.cpp', 'fills.cpp',
+  'queue.cpp', 'report.cpp', 'storage.cpp', 'submitter.cpp', 'transfers.cpp')

@@ -7,61 +7,63 @@ thread_local QueueScope* innermost_scope = nullptr;
 
 } // namespace
 
-QueueState::QueueState(std::shared_ptr<Engine> owner, Lane& used) : engine(std::move(owner)), lane(used) {
-    engine->lanes.add_user(lane);
+QueueState::QueueState(const Engine::Lock& lock, std::shared_ptr<Engine> owner, OrderedQueue& used)
+    : engine(std::move(owner)), queue(used) {
+    lock->queues.add_user(queue);
 }
 
 QueueState::~QueueState() {
-    const std::lock_guard lock(engine->mutex);
-    engine->lanes.remove_user(lane);
+    if (!driver_is_gone()) {
+        Engine::Lock(*engine, std::nothrow)->queues.remove_user(queue);
+    }
 }
 
-Lane& current_lane(Engine& engine) noexcept {
-    for (const QueueScope* scope = innermost_scope; scope != nullptr; scope = Access::outer(*scope)) {
-        if (const QueueState& queue = *Access::state(scope->queue()); queue.engine.get() == &engine) {
-            return queue.lane;
+OrderedQueue& current_queue(Engine& engine) noexcept {
+    for (const QueueScope* scope = innermost_scope; scope != nullptr; scope = Access::enclosing(*scope)) {
+        if (const QueueState& state = *Access::state(scope->queue()); state.engine.get() == &engine) {
+            return state.queue;
         }
     }
-    return engine.lanes.first();
+    return engine.first_queue();
 }
 
 } // namespace clbuf::detail
 
 namespace clbuf {
 
+using namespace detail;
+
 Queue::Queue(const Context& context) {
-    const auto& engine = detail::Access::state(context)->engine;
-    const auto lock = engine->enter();
-    state_ = std::make_shared<detail::QueueState>(engine, engine->lanes.spare());
+    const auto& engine = Access::state(context)->engine;
+    const Engine::Lock lock(*engine);
+    state_ = std::make_shared<QueueState>(lock, engine, lock->queues.spare());
 }
 
 Queue Queue::current(const Context& context) {
-    const auto& engine = detail::Access::state(context)->engine;
-    const auto lock = engine->enter();
-    return Queue(std::make_shared<detail::QueueState>(engine, detail::current_lane(*engine)));
+    const auto& engine = Access::state(context)->engine;
+    return Queue(std::make_shared<QueueState>(Engine::Lock(*engine), engine, current_queue(*engine)));
 }
 
 void Queue::finish() const {
-    auto lock = state_->engine->enter();
-    state_->engine->drain_lane(state_->lane, lock);
+    state_->engine->drain(state_->queue);
 }
 
 cl_command_queue Queue::native() const {
-    const auto lock = state_->engine->enter();
-    return state_->lane.native();
+    state_->engine->require_usable();
+    return state_->queue.native();
 }
 
 bool Queue::operator==(const Queue& other) const noexcept {
-    return &state_->lane == &other.state_->lane;
+    return &state_->queue == &other.state_->queue;
 }
 
-QueueScope::QueueScope(const Queue& queue) : queue_(queue), outer_(std::exchange(detail::innermost_scope, this)) {}
+QueueScope::QueueScope(const Queue& queue) : queue_(queue), enclosing_(std::exchange(innermost_scope, this)) {}
 
 QueueScope::~QueueScope() {
     // Scopes that are members or optionals need not end in the order they began.
-    for (QueueScope** link = &detail::innermost_scope; *link != nullptr; link = &(*link)->outer_) {
+    for (QueueScope** link = &innermost_scope; *link != nullptr; link = &(*link)->enclosing_) {
         if (*link == this) {
-            *link = outer_;
+            *link = enclosing_;
             return;
         }
     }

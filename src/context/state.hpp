@@ -12,6 +12,7 @@ namespace clbuf::detail {
 
 /// What a Context and its buffers share.
 struct ContextState {
+    /// One object of Context::cached().
     struct Cached {
         std::mutex making;
         std::shared_ptr<void> object;
@@ -22,19 +23,18 @@ struct ContextState {
     std::map<std::type_index, Cached> cache;
 };
 
-/// What the copies of a Queue share. It counts as one user of its lane.
+/// What the copies of a Queue share. It counts as one user of its queue.
 struct QueueState {
-    /// Needs the engine's lock.
-    QueueState(std::shared_ptr<Engine> owner, Lane& used);
+    QueueState(const Engine::Lock& lock, std::shared_ptr<Engine> owner, OrderedQueue& used);
     QueueState(const QueueState&) = delete;
     QueueState& operator=(const QueueState&) = delete;
     ~QueueState();
 
     std::shared_ptr<Engine> engine;
-    Lane& lane;
+    OrderedQueue& queue;
 };
 
-/// The lane of this thread's innermost QueueScope on that engine, or else the first.
-Lane& current_lane(Engine& engine) noexcept;
+/// The queue of this thread's innermost QueueScope on that engine, or else the engine's first.
+OrderedQueue& current_queue(Engine& engine) noexcept;
 
 } // namespace clbuf::detail

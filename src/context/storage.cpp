@@ -1,34 +1,105 @@
 #include "context/storage.hpp"
 
 namespace clbuf::detail {
+namespace {
+
+/// OpenCL has no sub-buffer of a sub-buffer, so the views of one are cut from its parent.
+cl::Buffer root_of(const cl::Buffer& memory) {
+    auto* const parent = query<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+    return parent != nullptr ? cl::Buffer(parent, true) : memory;
+}
+
+} // namespace
 
 std::string buffer_title(std::string_view name) {
     return name.empty() ? "an unnamed buffer" : fmt::format("buffer '{}'", name);
 }
 
-void Storage::enlist() noexcept {
-    older = std::exchange(engine.newest_buffer, this);
+Storage::Adopted::Adopted(cl::Buffer host_memory, const Device& device)
+    : memory(std::move(host_memory)), flags(query<cl_mem_flags>(memory, CL_MEM_FLAGS)),
+      slab(root_of(memory), query<std::size_t>(memory, CL_MEM_SIZE), device),
+      block{.slab = &slab, .offset = query<std::size_t>(memory, CL_MEM_OFFSET), .size = slab.size} {
+    slab.first = &block;
+}
+
+void Storage::attach(const Engine::Lock& lock, Block* memory) noexcept {
+    block = memory;
+    if (block != nullptr) {
+        block->owner = this;
+        usage.written = block->last_use;
+        usage.used = std::move(block->last_use);
+    }
+    older = std::exchange(lock->newest_buffer, this);
     if (older != nullptr) {
         older->newer = this;
     }
-    ++engine.live_buffers;
+    ++lock->live_buffers;
+    attached.store(true, std::memory_order_relaxed);
 }
 
-void Storage::free_memory() noexcept {
+Block* Storage::detach(const Engine::Lock& lock) noexcept {
     released.store(true, std::memory_order_relaxed);
-    block = nullptr;
-    lease.reset();
-    if (adopted && adopted->slab.sub_buffers.count() > 0) {
-        adopted->block.end_exposure();
-        adopted->block.await_commands();
-        adopted->slab.sub_buffers.shed();
-    }
-    adopted.reset();
-    (newer != nullptr ? newer->older : engine.newest_buffer) = older;
+    (newer != nullptr ? newer->older : lock->newest_buffer) = older;
     if (older != nullptr) {
         older->newer = newer;
     }
-    --engine.live_buffers;
+    --lock->live_buffers;
+    if (block != nullptr) {
+        end_exposure();
+        handle = cl::Buffer();
+        block->owner = nullptr;
+        block->last_use = std::move(usage.used);
+    }
+    Block* const memory = std::exchange(block, nullptr);
+    attached.store(false, std::memory_order_release);
+    return memory;
+}
+
+void Storage::release() noexcept {
+    if (!attached.load(std::memory_order_acquire)) {
+        return;
+    }
+    RetiredSlabs unpooled;
+    {
+        const Engine::Lock lock(engine, [this](const Engine::State&) { return !moving; });
+        released.store(true, std::memory_order_relaxed);
+        if (!loans.empty() || !attached.load(std::memory_order_relaxed)) {
+            return;
+        }
+        if (Block* const memory = detach(lock); memory != nullptr && !adopted) {
+            Slab& slab = *memory->slab;
+            lock->pool->give_back(*memory);
+            if (lock->pool->limits().pooling) [[likely]] {
+                return;
+            }
+            unpooled = lock->pool->retire(slab);
+        }
+    }
+    engine.free(std::move(unpooled));
+    if (adopted && adopted->slab.sub_buffers.count() > 0) {
+        engine.await(adopted->block.last_use); // Sub-buffers must be destroyed in order, so not by their last command.
+    }
+    adopted.reset();
+}
+
+void Storage::swap_memory(Storage& other) noexcept {
+    std::swap<Allocation>(*this, other);
+    std::swap(capacity, other.capacity);
+    for (Storage* const storage : {this, &other}) {
+        if (storage->block != nullptr) {
+            storage->block->owner = storage;
+        }
+    }
+}
+
+std::string_view Storage::fixed_because() const noexcept {
+    if (adopted) {
+        return "adopted";
+    }
+    if (!loans.empty()) {
+        return loans.front().mapped ? "mapped" : "borrowed";
+    }
+    return usage.exposed_on != nullptr ? "exposed by native()" : "";
 }
 
 } // namespace clbuf::detail

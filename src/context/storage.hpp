@@ -11,17 +11,17 @@ namespace clbuf::detail {
 /// "buffer 'points'", or "an unnamed buffer".
 std::string buffer_title(std::string_view name);
 
-/// The memory behind a Buffer and its views, and its entry in the context's list of live buffers.
-/// The engine's lock guards whatever changes. Sizes are in bytes.
-struct Storage {
-    /// A host application's cl_mem, dressed as a block.
+/// The memory behind a Buffer and its views, or behind one call's scratch, and its entry in the context's list of live
+/// buffers. The engine's lock guards whatever changes. Sizes are in bytes.
+struct Storage : Allocation {
+    /// A host application's cl_mem, presented as a slab of one block that belongs to no pool.
     struct Adopted {
-        Adopted(cl::Buffer root, std::size_t bytes, const Device& device, cl_mem_flags host_flags)
-            : slab(std::move(root), bytes, device), block{.slab = &slab, .size = bytes}, flags(host_flags) {}
+        Adopted(cl::Buffer host_memory, const Device& device);
 
+        cl::Buffer memory;
+        cl_mem_flags flags;
         Slab slab;
         Block block;
-        cl_mem_flags flags;
     };
 
     /// Bytes that are mapped or borrowed.
@@ -34,14 +34,26 @@ struct Storage {
         bool operator==(const Loaned&) const = default;
     };
 
-    Storage(std::shared_ptr<ContextState> owner, const BufferOptions& options, std::size_t bytes_per_element)
+    /// It has no memory, and is not in the list, until it has been given to allocate().
+    Storage(std::shared_ptr<ContextState> owner, const BufferOptions& options, std::size_t bytes_per_element = 1)
         : context(std::move(owner)), engine(*context->engine), name(options.name), element_bytes(bytes_per_element),
-          host_access(options.host_access), home(&current_lane(engine)) {}
+          host_access(options.host_access), home(&current_queue(engine)) {}
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
+    ~Storage() { release(); }
 
-    /// Joins the list of live buffers.
-    void enlist() noexcept;
-    /// Gives the memory back and leaves the list.
-    void free_memory() noexcept;
+    /// Joins the list of live buffers as the owner of a block, or of none.
+    void attach(const Engine::Lock& lock, Block* memory) noexcept;
+    /// Leaves the list for good, and returns the block that it had.
+    Block* detach(const Engine::Lock& lock) noexcept;
+    /// Gives the memory back, unless it is on loan: then the last loan calls this again. Call it without the lock.
+    void release() noexcept;
+
+    /// Exchanges memory and capacity with another storage. Needs the lock.
+    void swap_memory(Storage& other) noexcept;
+
+    /// Why the pool may not move it, such as "mapped", or nothing. Needs the lock.
+    std::string_view fixed_because() const noexcept;
 
     std::string title() const { return buffer_title(name); }
 
@@ -50,21 +62,39 @@ struct Storage {
     const std::string name;
     const std::size_t element_bytes;
     const HostAccess host_access;
-    /// The buffer's own queue.
-    Lane* home;
+    /// The buffer's own queue, on which raw commands on its native handle are ordered.
+    OrderedQueue* home;
 
-    /// With loans outstanding, the memory itself stays until they end.
-    std::atomic<bool> released{false};
     std::size_t size = 0;
     std::size_t capacity = 0;
-    /// That of `lease` or of `adopted`; null with no capacity.
-    Block* block = nullptr;
-    Lease lease;
+    bool resizable = true;
     std::unique_ptr<Adopted> adopted;
     std::vector<Loaned> loans;
+    /// Set while the pool is moving it to another block. Calls on it wait until that is over.
+    bool moving = false;
+    /// Once this is set, using it is an error. It can be read without the lock.
+    std::atomic<bool> released{false};
 
+    // Its place in the list of live buffers.
+    std::atomic<bool> attached{false};
     Storage* older = nullptr;
     Storage* newer = nullptr;
+};
+
+/// A byte in a buffer. Unlike an address, it stays right when the pool moves the buffer.
+struct Place {
+    Storage* storage = nullptr;
+    std::size_t offset = 0;
+
+    Place operator+(std::size_t bytes) const noexcept { return {storage, offset + bytes}; }
+
+    Use use(bool writes) const noexcept { return {&storage->usage, writes}; }
+
+    /// Its present address if the host can reach that, or else null. Needs the lock.
+    std::byte* on_host() const noexcept {
+        const Block& block = *storage->block;
+        return block.slab->host != nullptr ? block.slab->host + block.offset + offset : nullptr;
+    }
 };
 
 } // namespace clbuf::detail

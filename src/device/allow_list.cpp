@@ -83,7 +83,7 @@ std::size_t allowed_device_count(DeviceFilter type) {
 }
 
 std::optional<Device> next_unused_device(DeviceFilter type) {
-    std::vector<Device> found = allowed_devices(type);
+    std::vector<Device> found = detail::candidates(type);
     auto& process = detail::immortal<detail::ProcessDevices>();
     const std::lock_guard lock(process.mutex);
     std::erase_if(found, [&](const Device& device) { return process.in_use.contains(device.number); });

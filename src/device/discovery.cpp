@@ -1,5 +1,6 @@
 #include "device/discovery.hpp"
 
+#include "base/exit.hpp"
 #include "base/immortal.hpp"
 #include "base/opencl.hpp"
 #include "base/text.hpp"
@@ -74,6 +75,7 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
 }
 
 std::vector<Device> detect_devices() {
+    watch_for_forks();
     std::vector<cl::Platform> platforms;
     if (const cl_int status = cl::Platform::get(&platforms); status != CL_PLATFORM_NOT_FOUND_KHR) {
         check(status, "clGetPlatformIDs");

@@ -24,8 +24,8 @@ Profiler::Time Profiler::now() noexcept {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now() - origin).count();
 }
 
-void Profiler::add(const Label& label, std::size_t lane, Time called, cl::Event event) {
-    Span span{{label.kind, *names_.emplace(label.name).first, label.bytes}, lane, called, 0, false};
+void Profiler::add(const Label& label, std::size_t queue, Time called, cl::Event event) {
+    Span span{{label.kind, *names_.emplace(label.name).first, label.bytes}, queue, called, 0, false};
     if (event() == nullptr) {
         span.duration = now() - called;
         spans_.push_back(span);
@@ -54,7 +54,7 @@ void Profiler::collect() {
         if (queued && start && end) {
             // A command is queued just after its call begins, so the largest difference is the truest.
             device_to_host_ = std::max(device_to_host_.value_or(span.start - *queued), span.start - *queued);
-            span = {span.label, span.lane, *start, *end - *start, true};
+            span = {span.label, span.queue, *start, *end - *start, true};
         }
         spans_.push_back(span);
         return true;

@@ -28,7 +28,7 @@ public:
 
     struct Span {
         Label label;
-        std::size_t lane;
+        std::size_t queue;
         Time start;
         Time duration;
         bool on_device_clock;
@@ -44,7 +44,7 @@ public:
     static Time now() noexcept;
 
     /// Notes a command whose call began at `called`. With no event, it is taken to have run from then until now.
-    void add(const Label& label, std::size_t lane, Time called, cl::Event event);
+    void add(const Label& label, std::size_t queue, Time called, cl::Event event);
     void add_memory(std::size_t in_use, std::size_t held) noexcept;
 
     /// Reads the times of the commands that have ended.

@@ -9,7 +9,7 @@
 namespace clbuf::detail {
 namespace {
 
-/// A choice as text, and where it came from.
+/// A DeviceChoice as text, and the name of the option or variable that it came from.
 struct Wish {
     std::string text;
     std::string_view origin;
@@ -42,7 +42,7 @@ bool matches(const Device& device, std::string_view wish) {
            lower_case(device.name + '\n' + device.vendor + '\n' + device.platform).find(word) != std::string::npos;
 }
 
-/// What the device lacks, or nothing.
+/// Says what the device lacks. It is empty if the device meets the requirements.
 std::string shortfall(const Device& device, const Requirements& required) {
     std::vector<std::string> lacks;
     if (const Version needed = required.opencl_version; device.opencl_version < needed) {
@@ -59,6 +59,11 @@ std::string shortfall(const Device& device, const Requirements& required) {
             fmt::format("{} of memory (it has {})", byte_size(required.memory), byte_size(device.global_memory)));
     }
     return lacks.empty() ? "" : fmt::format("lacks {}", joined(lacks, " and "));
+}
+
+/// An emulator gives wrong results, so no way of choosing a device takes one that was not asked for.
+bool is_unwanted_emulator(const Device& device, bool is_asked_for) {
+    return device.type == DeviceType::emulator && !is_asked_for;
 }
 
 Device configured(Device device, const ContextOptions& options) {
@@ -82,6 +87,12 @@ Device configured(Device device, const ContextOptions& options) {
 
 } // namespace
 
+std::vector<Device> candidates(DeviceFilter type) {
+    std::vector<Device> found = allowed_devices(type);
+    std::erase_if(found, [&](const Device& device) { return is_unwanted_emulator(device, type.has_value()); });
+    return found;
+}
+
 Device accept_device(Device device, const ContextOptions& options) {
     device = configured(std::move(device), options);
     if (const std::string reason = shortfall(device, options.require); !reason.empty()) {
@@ -96,7 +107,7 @@ namespace clbuf {
 
 using namespace detail;
 
-Device select_device(const ContextOptions& options) {
+std::vector<Device> select_devices(const ContextOptions& options) {
     if (device_count() == 0) {
         fail<Error>("no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to run on the CPU "
                     "(Debian and Ubuntu: apt install pocl-opencl-icd)");
@@ -109,27 +120,33 @@ Device select_device(const ContextOptions& options) {
     }
 
     const Wish wish = wish_of(options.device);
-    std::optional<Device> best;
+    std::vector<Device> suitable;
     std::string reasons;
     for (const Device& detected : devices()) {
         const Device device = configured(detected, options);
         std::string reason = shortfall(device, options.require);
         if (!matches(device, wish.text)) {
             reason = fmt::format("does not match {} '{}'", wish.origin, wish.text);
-        } else if (device.type == DeviceType::emulator && lower_case(wish.text) == "best") {
+        } else if (is_unwanted_emulator(device, lower_case(wish.text) != "best")) {
             reason = "gives wrong results, and is taken only when it is named";
         } else if (std::ranges::count(allowed, device.number) == 0) {
             reason = "is not on the allow-list (CLBUF_ALLOWED_DEVICES)";
         }
-        if (reason.empty() && (!best || is_better(device, *best))) {
-            best = device;
+        if (reason.empty()) {
+            suitable.push_back(device);
         }
         reasons += fmt::format("\n  {}: {} {}", device.number, device.description(), reason);
     }
-    if (!best) {
+    if (suitable.empty()) {
         fail("no OpenCL device is suitable:{}", reasons);
     }
-    return *best;
+    std::ranges::stable_sort(suitable, is_better);
+    std::erase_if(suitable, [best = suitable.front().type](const Device& device) { return device.type != best; });
+    return suitable;
+}
+
+Device select_device(const ContextOptions& options) {
+    return select_devices(options).front();
 }
 
 bool is_better(const Device& first, const Device& second) {
@@ -138,13 +155,13 @@ bool is_better(const Device& first, const Device& second) {
 }
 
 std::optional<Device> find_device(const std::function<bool(const Device&)>& predicate, DeviceFilter type) {
-    const std::vector<Device> allowed = allowed_devices(type);
+    const std::vector<Device> allowed = candidates(type);
     const auto found = std::ranges::find_if(allowed, predicate);
     return found == allowed.end() ? std::nullopt : std::optional(*found);
 }
 
 std::optional<Device> best_device(const std::function<bool(const Device&, const Device&)>& better, DeviceFilter type) {
-    const std::vector<Device> allowed = allowed_devices(type);
+    const std::vector<Device> allowed = candidates(type);
     return allowed.empty() ? std::nullopt : std::optional(*std::ranges::min_element(allowed, better));
 }
 

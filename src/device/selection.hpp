@@ -1,13 +1,16 @@
 #pragma once
 
-#include <clbuf/context_options.hpp>
+#include <clbuf/selection.hpp>
 
 namespace clbuf::detail {
 
-/// Configures a device that is already settled, and checks it against the requirements.
+/// Runs the options' configurator on a device that the host has chosen, and checks it against their requirements.
 Device accept_device(Device device, const ContextOptions& options);
 
-/// Counts a device as in use while it lives.
+/// The allowed devices that a search may return, which leaves out emulators unless they are asked for.
+std::vector<Device> candidates(DeviceFilter type);
+
+/// While this object lives, next_unused_device() passes over the device.
 class DeviceClaim {
 public:
     explicit DeviceClaim(const Device& device);

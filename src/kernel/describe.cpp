@@ -1,5 +1,6 @@
 #include "kernel/describe.hpp"
 
+#include "device/drivers.hpp"
 #include "kernel/declarations.hpp"
 #include "kernel/signature.hpp"
 #include "kernel/source_files.hpp"
@@ -20,7 +21,7 @@ constexpr std::string_view filler = "clbuf_filler";
 /// So there such a kernel gets one, which nobody else sees.
 std::string with_fillers(const std::string& text, const Declarations& declared, const Device& device) {
     std::string macros;
-    if (device.vendor.starts_with("NVIDIA")) {
+    if (is_nvidia(device)) {
         for (const std::string& name : declared.kernels_without_parameters) {
             macros += fmt::format("#define {0}(nothing) {0}(int {1})\n", name, filler);
         }
@@ -51,11 +52,8 @@ std::optional<Program> try_with_probe(Engine& engine, const std::string& text, c
 }
 
 std::vector<cl_ulong> run_probe(Engine& engine, const cl::Program& program, std::size_t count) {
-    auto lock = engine.enter();
-    const cl::Context context = engine.context;
-    const cl::CommandQueue queue = engine.service_queue;
-    lock.unlock();
-
+    const cl::Context context = engine.driver_context();
+    const cl::CommandQueue queue = engine.service_queue();
     std::vector<cl_ulong> sizes(count);
     cl_int status = CL_SUCCESS;
     cl::Kernel kernel(program, probe_kernel, &status);

@@ -1,6 +1,7 @@
 #include "kernel/guard.hpp"
 
 #include "buffer/checks.hpp"
+#include "context/transfers.hpp"
 
 namespace clbuf::detail {
 
@@ -20,23 +21,23 @@ std::size_t Margins::scratch_size() const noexcept {
     return 2 * width_ + round_up(view_.size_bytes(), period);
 }
 
-void Margins::paint(Submitter& commands, Block& scratch) const {
+void Margins::paint(Submitter& commands, Storage& scratch) const {
     const std::size_t tail = (width_ + view_.size_bytes()) / period * period;
     commands.fill({&scratch}, width_, pattern_, view_.name());
     commands.fill({&scratch, tail}, scratch_size() - tail, pattern_, view_.name());
 }
 
-void Margins::inspect(Submitter& commands, Block& scratch) const {
+void Margins::inspect(Storage& scratch) const {
     const std::size_t end = width_ + view_.size_bytes();
     std::vector<std::byte> margin(width_);
     // Each is searched outwards from the view.
-    commands.download({&scratch, end}, margin.data(), width_, view_.name());
+    download({&scratch, end}, margin.data(), width_, view_.name());
     for (std::size_t at = 0; at < width_; ++at) {
         if (margin[at] != pattern_[(end + at) % period]) {
             report(static_cast<std::ptrdiff_t>(view_.size_bytes() + at));
         }
     }
-    commands.download({&scratch}, margin.data(), width_, view_.name());
+    download({&scratch}, margin.data(), width_, view_.name());
     for (std::size_t at = width_; at-- > 0;) {
         if (margin[at] != pattern_[at % period]) {
             report(-static_cast<std::ptrdiff_t>(width_ - at));

@@ -8,24 +8,25 @@
 
 namespace clbuf::detail {
 
-/// The margins of known bytes around a guarded launch's copy of a view.
+/// Guard mode's margins: known bytes on both sides of the copy of a view that a kernel is given.
 class Margins {
 public:
-    /// Needs the lock. `index` is the parameter's.
+    /// `index` is that of the view's parameter, and `writable` says whether the kernel may write the view.
     Margins(const Device& device, const KernelInfo& kernel, std::size_t index, const RawView& view, bool writable);
 
-    /// Where the view's copy starts in the scratch block, and the size of that block.
+    /// Where the view's copy starts in the scratch memory.
     std::size_t start() const noexcept { return width_; }
+    /// The size of the copy with both margins.
     std::size_t scratch_size() const noexcept;
 
     /// Writes the margins. The view's bytes are to be copied in afterwards.
-    void paint(Submitter& commands, Block& scratch) const;
+    void paint(Submitter& commands, Storage& scratch) const;
 
-    /// Waits for the kernel, and throws OutOfBounds if a margin has changed.
-    void inspect(Submitter& commands, Block& scratch) const;
+    /// Waits for the kernel, and throws OutOfBounds if a margin has changed. Call it without the lock.
+    void inspect(Storage& scratch) const;
 
 private:
-    /// OpenCL's widest fill pattern.
+    /// The margins repeat after this many bytes, which is OpenCL's widest fill pattern.
     static constexpr std::size_t period = 128;
 
     [[noreturn]] void report(std::ptrdiff_t byte) const;

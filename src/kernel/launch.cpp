@@ -1,13 +1,32 @@
-#include "buffer/checks.hpp"
+#include "buffer/allocation.hpp"
 #include "kernel/geometry.hpp"
 #include "kernel/guard.hpp"
 #include "kernel/matching.hpp"
 #include "kernel/state.hpp"
 
+#include <list>
 #include <memory_resource>
 
 namespace clbuf::detail {
 namespace {
+
+/// A copy that the kernel is given in place of a view that is unaligned, guarded, or in another argument's way.
+/// Equal views share one.
+struct StagedView {
+    const RawView* view;
+    std::optional<Margins> margins;
+    /// It is allocated without the lock, after a first attempt at the launch has found the need for it.
+    std::optional<Scratch> scratch;
+
+    Place place() noexcept { return {&*scratch, margins ? margins->start() : 0}; }
+
+    void allocate() {
+        if (!scratch) {
+            scratch.emplace(storage_of(*view), margins ? margins->scratch_size() : view->size_bytes(),
+                            margins ? "scratch for guard mode" : "scratch for an unaligned view");
+        }
+    }
+};
 
 /// A view that has passed its parameter's checks.
 struct BoundView {
@@ -15,23 +34,20 @@ struct BoundView {
     const RawView* view;
     Place place;
     bool writes;
-    /// Whether the kernel takes the block's start and an offset.
-    bool in_place;
-    /// The aligned or guarded copy that the kernel sees, if it needs one. Equal views share it, and the first owns it.
-    Place scratch;
-    Lease lease;
-    std::unique_ptr<Margins> margins;
+    /// Whether the kernel takes the buffer's start and an offset.
+    bool with_offset;
+    bool is_constant;
+    StagedView* staged = nullptr;
 
-    bool is_staged() const noexcept { return scratch.block != nullptr; }
     /// Where the kernel finds it.
-    Place seen() const noexcept { return is_staged() ? scratch : place; }
+    Place seen() const noexcept { return staged != nullptr ? staged->place() : place; }
 };
 
-/// One launch, from its checks to its commands. Nothing is enqueued before all checks and allocations have passed.
+/// One attempt at a launch, under the lock. Nothing is enqueued before all checks have passed.
 class Launch {
 public:
-    Launch(Submitter& commands, Entry& entry, bool guarded)
-        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), guarded_(guarded) {}
+    Launch(Submitter& commands, Entry& entry, std::pmr::memory_resource& arena)
+        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), views_(&arena) {}
 
     void bind(std::span<const Argument> arguments) {
         const std::size_t given =
@@ -53,28 +69,51 @@ public:
         }
     }
 
-    void run(const Range& range, const Geometry& geometry) {
-        allocate_scratch();
-        std::pmr::vector<Touch> touches(&arena_);
-        touches.reserve(views_.size());
+    /// Finds each view that needs a copy in `all`, or adds it. Returns whether all of those have their memory.
+    bool find_staged(std::list<StagedView>& all, bool guarded) {
+        for (BoundView& bound : views_) {
+            const auto is_equal = [&](const auto& other) { return other.view->same_memory(*bound.view); };
+            if (!bound.view->empty() && (guarded || !is_usable_in_place(bound)) &&
+                std::ranges::none_of(all, is_equal)) {
+                StagedView& staged = all.emplace_back();
+                staged.view = bound.view;
+                if (guarded) {
+                    const bool written =
+                        std::ranges::any_of(views_, [&](const auto& other) { return other.writes && is_equal(other); });
+                    staged.margins.emplace(commands_.engine().device, kernel_, bound.index, *bound.view, written);
+                }
+            }
+        }
+        for (StagedView& staged : all) {
+            for (BoundView& bound : views_) {
+                bound.staged = bound.view->same_memory(*staged.view) ? &staged : bound.staged;
+            }
+        }
+        return std::ranges::all_of(all, [](const StagedView& staged) { return staged.scratch.has_value(); });
+    }
+
+    void run(const Range& range, const Geometry& geometry, std::list<StagedView>& all_staged) {
+        std::pmr::vector<Use> uses(views_.get_allocator());
+        uses.reserve(views_.size());
         for (const BoundView& bound : views_) {
             cl_mem memory = handle_for(bound);
             set(bound.index, sizeof(cl_mem), &memory);
             if (memory != nullptr) {
-                touches.push_back({bound.seen().block, bound.writes});
+                uses.push_back(bound.seen().use(bound.writes));
+            }
+            if (const std::uint64_t offset = 0; bound.with_offset && bound.staged != nullptr) {
+                bind_value(bound.index + 1, value_type_of<std::uint64_t>, &offset);
             }
         }
-        for (const BoundView& bound : views_) {
-            if (bound.margins) {
-                bound.margins->paint(commands_, *bound.scratch.block);
+        for (StagedView& staged : all_staged) {
+            if (staged.margins) {
+                staged.margins->paint(commands_, *staged.scratch);
             }
-            if (bound.lease) {
-                stage(bound.scratch, bound.place, *bound.view);
-            }
+            stage(staged.place(), {&storage_of(*staged.view), Access::offset_bytes(*staged.view)}, *staged.view);
         }
-        commands_.submit({Label::Kind::kernel, kernel_.name}, touches, [&](cl_event* event) {
+        commands_.submit({Label::Kind::kernel, kernel_.name}, uses, [&](cl_event* event) {
             const cl_int status = clEnqueueNDRangeKernel(
-                commands_.queue(), handle_, range.dimensions(), range.offset().data(), geometry.global.data(),
+                commands_.queue().native(), handle_, range.dimensions(), range.offset().data(), geometry.global.data(),
                 geometry.group[0] != 0 ? geometry.group.data() : nullptr, 0, nullptr, event);
             if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) [[unlikely]] {
                 check_kernel_limit(geometry.group, kernel_);
@@ -82,14 +121,8 @@ public:
             return status;
         });
         for (const BoundView& bound : views_) {
-            if (bound.is_staged() && bound.writes) {
-                stage(bound.place, bound.scratch, *bound.view);
-            }
-        }
-        // This lets go of the lock, after which a reload may have replaced the kernel.
-        for (const BoundView& bound : views_) {
-            if (bound.margins) {
-                bound.margins->inspect(commands_, *bound.scratch.block);
+            if (bound.staged != nullptr && bound.writes) {
+                stage(bound.place, bound.seen(), *bound.view);
             }
         }
     }
@@ -128,19 +161,23 @@ private:
     void bind_view(cl_uint index, const Argument& argument) {
         const Parameter& parameter = kernel_.parameters[index];
         const RawView& view = *argument.view();
-        BoundView bound{index, &view, checked_place(parameter, argument), !parameter.is_const,
-                        argument.kind() == Argument::Kind::memory_with_offset};
+        const BoundView bound{index,
+                              &view,
+                              place_of(parameter, argument),
+                              !parameter.is_const,
+                              argument.kind() == Argument::Kind::memory_with_offset,
+                              parameter.space == AddressSpace::constant};
         match_pointee(kernel_, parameter, view.type(), view.element_size());
         for (const BoundView& other : views_) {
-            if (other.place.block == bound.place.block && (bound.writes || other.writes) &&
+            if (other.place.storage == bound.place.storage && (bound.writes || other.writes) &&
                 view.overlaps(*other.view) && !view.same_memory(*other.view)) {
                 refuse(kernel_, parameter,
                        fmt::format("its view of {} overlaps the one given for '{}', and one of them is writable",
                                    storage_of(view).title(), kernel_.parameters[other.index].name));
             }
         }
-        views_.push_back(std::move(bound));
-        if (views_.back().in_place) {
+        views_.push_back(bound);
+        if (bound.with_offset) {
             match_kind(kernel_, kernel_.parameters[index + 1], Argument::Kind::value);
             const std::size_t step = parameter.type.size != 0 ? parameter.type.size : 1;
             if (Access::offset_bytes(view) % step != 0) {
@@ -153,10 +190,10 @@ private:
         }
     }
 
-    Place checked_place(const Parameter& parameter, const Argument& argument) const {
+    Place place_of(const Parameter& parameter, const Argument& argument) const {
         const RawView& view = *argument.view();
         try {
-            const Storage& storage = storage_of(view);
+            Storage& storage = storage_of(view);
             if (&storage.engine != &commands_.engine()) {
                 fail("{} belongs to another context", storage.title());
             }
@@ -176,41 +213,25 @@ private:
             }
             require_no_loans(storage, "launch on");
             require_fit(view);
-            return {storage.block, Access::offset_bytes(view)};
+            return {&storage, Access::offset_bytes(view)};
         } catch (const ArgumentError& error) {
             refuse(kernel_, parameter, error.what());
         }
     }
 
-    void allocate_scratch() {
-        for (BoundView& bound : views_) {
-            const bool usable_as_is =
-                !guarded_ && (bound.in_place || bound.place.offset == 0 || bound.view->is_aligned());
-            if (!usable_as_is && !bound.is_staged() && !bound.view->empty()) {
-                give_scratch(bound);
-            }
+    /// OpenCL leaves a launch undefined if it is given overlapping sub-buffers and writes one. A with_offset() view
+    /// takes the sub-buffer of the whole buffer, so beside it, a plain view of a part of that buffer needs a copy.
+    bool is_usable_in_place(const BoundView& bound) const {
+        if (bound.with_offset || (bound.place.offset == 0 && !bound.is_constant)) {
+            return true;
         }
-    }
-
-    void give_scratch(BoundView& owner) {
-        const auto shares = [&](const BoundView& other) { return other.view->same_memory(*owner.view); };
-        if (guarded_) {
-            const bool written =
-                std::ranges::any_of(views_, [&](const auto& other) { return other.writes && shares(other); });
-            owner.margins =
-                std::make_unique<Margins>(commands_.engine().device, kernel_, owner.index, *owner.view, written);
-            owner.lease = commands_.allocate(owner.margins->scratch_size(), "scratch for guard mode");
-        } else {
-            owner.lease = commands_.allocate(owner.view->size_bytes(), "scratch for an unaligned view");
-        }
-        for (BoundView& bound : views_) {
-            if (shares(bound)) {
-                bound.scratch = {owner.lease.get(), guarded_ ? owner.margins->start() : 0};
-                if (const std::uint64_t offset = 0; bound.in_place) {
-                    bind_value(bound.index + 1, value_type_of<std::uint64_t>, &offset);
-                }
-            }
-        }
+        const auto any_on_this_buffer = [&](bool BoundView::*fact) {
+            return std::ranges::any_of(views_, [&](const BoundView& other) {
+                return other.place.storage == bound.place.storage && other.*fact;
+            });
+        };
+        return bound.view->is_aligned() &&
+               !(any_on_this_buffer(&BoundView::with_offset) && any_on_this_buffer(&BoundView::writes));
     }
 
     cl_mem handle_for(const BoundView& bound) const {
@@ -218,30 +239,27 @@ private:
             return nullptr;
         }
         const Place place = bound.seen();
-        // A whole block's handle outlives changes of size. But it may be too large for constant memory, and OpenCL does
-        // not allow it beside a sub-buffer of the same block.
-        const auto is_other_part = [&](const BoundView& other) {
-            return other.seen().block == place.block && !other.view->same_memory(*bound.view);
+        // The whole buffer's sub-buffer outlives changes of size, so it is preferred. But it may be too large for
+        // constant memory, and it would overlap the sub-buffer that any other view of this buffer needs.
+        const auto needs_own_sub_buffer = [&](const BoundView& other) {
+            return other.seen().storage == place.storage && !other.view->empty() &&
+                   (other.staged != nullptr || !other.with_offset) && (other.seen().offset != 0 || other.is_constant);
         };
-        const bool whole_block =
-            (bound.in_place && !bound.is_staged()) ||
-            (place.offset == 0 && kernel_.parameters[bound.index].space != AddressSpace::constant &&
-             std::ranges::none_of(views_, is_other_part));
-        return whole_block ? commands_.handle(*place.block) : commands_.sub_buffer(place, bound.view->size_bytes())();
+        const bool takes_whole =
+            (bound.with_offset && bound.staged == nullptr) || std::ranges::none_of(views_, needs_own_sub_buffer);
+        return (takes_whole ? commands_.handle(*place.storage)
+                            : commands_.sub_buffer(place, bound.view->size_bytes()))();
     }
 
     void stage(Place to, Place from, const RawView& view) const {
         commands_.copy(to, from, view.size_bytes(), view.name());
-        commands_.engine().bytes_staged += view.size_bytes();
+        commands_.lock()->bytes_staged += view.size_bytes();
     }
 
     Submitter& commands_;
     cl_kernel handle_;
     const KernelInfo& kernel_;
-    bool guarded_;
-    std::array<std::byte, 2048> stack_; // NOLINT: raw storage for the arena
-    std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size()};
-    std::pmr::vector<BoundView> views_{&arena_};
+    std::pmr::vector<BoundView> views_;
 };
 
 } // namespace
@@ -249,13 +267,46 @@ private:
 
 namespace clbuf {
 
+using namespace detail;
+
 void Kernel::launch(const Range& range, std::span<const Argument> arguments) const {
-    detail::Submitter commands(*state_->module->engine);
-    const detail::Geometry geometry = detail::resolve(range, state_->entry->info, commands.engine().device);
-    detail::Launch launch(commands, *state_->entry, guarded_);
-    launch.bind(arguments);
-    if (!range.empty()) {
-        launch.run(range, geometry);
+    Engine& engine = *state_->module->engine;
+    std::array<std::byte, 2048> stack; // NOLINT: raw storage for the arena
+    std::pmr::monotonic_buffer_resource arena(stack.data(), stack.size());
+    std::pmr::vector<Storage*> buffers(&arena);
+    buffers.reserve(arguments.size());
+    for (const Argument& argument : arguments) {
+        Storage* const buffer = argument.view() != nullptr ? Access::storage(*argument.view()).get() : nullptr;
+        if (buffer != nullptr && &buffer->engine == &engine) {
+            buffers.push_back(buffer);
+        }
+    }
+
+    std::list<StagedView> all_staged;
+    const auto try_to_submit = [&] {
+        Submitter commands(engine, buffers);
+        const Geometry geometry = resolve(range, state_->entry->info, engine.device);
+        Launch launch(commands, *state_->entry, arena);
+        launch.bind(arguments);
+        if (range.empty()) {
+            return true;
+        }
+        const bool is_ready = launch.find_staged(all_staged, guarded_);
+        if (is_ready) {
+            launch.run(range, geometry, all_staged);
+        }
+        return is_ready;
+    };
+    while (!try_to_submit()) {
+        for (StagedView& staged : all_staged) {
+            staged.allocate();
+            buffers.push_back(&*staged.scratch);
+        }
+    }
+    for (StagedView& staged : all_staged) {
+        if (staged.margins) {
+            staged.margins->inspect(*staged.scratch);
+        }
     }
 }
 

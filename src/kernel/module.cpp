@@ -99,7 +99,7 @@ const std::string& Kernel::name() const noexcept {
 }
 
 KernelInfo Kernel::info() const {
-    const auto lock = state_->module->engine->enter();
+    const Engine::Lock lock(*state_->module->engine);
     return state_->entry->info;
 }
 

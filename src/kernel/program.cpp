@@ -8,11 +8,6 @@
 namespace clbuf::detail {
 namespace {
 
-cl::Context driver_context(Engine& engine) {
-    const auto lock = engine.enter();
-    return engine.context;
-}
-
 cl_int run_build(const Engine& engine, const cl::Program& program, const std::string& flags) {
     const std::string options = "-cl-kernel-arg-info " + flags;
     // PoCL's contexts share compiler state, but each guards it with a lock of its own.
@@ -31,7 +26,7 @@ cl_int run_build(const Engine& engine, const cl::Program& program, const std::st
 Program compile(Engine& engine, const std::string& text, const std::string& flags, std::string_view title) {
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;
-    cl::Program program(driver_context(engine), text, false, &status);
+    cl::Program program(engine.driver_context(), text, false, &status);
     check(status, "clCreateProgramWithSource", title);
     status = run_build(engine, program, flags);
     std::string log;
@@ -59,8 +54,8 @@ std::optional<cl::Program> from_binary(Engine& engine, std::string_view binary, 
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     cl_int status = CL_SUCCESS;
-    cl::Program program(
-        clCreateProgramWithBinary(driver_context(engine)(), 1, &engine.device.native, &size, &bytes, nullptr, &status));
+    cl::Program program(clCreateProgramWithBinary(engine.driver_context()(), 1, &engine.device.native, &size, &bytes,
+                                                  nullptr, &status));
     const bool built = status == CL_SUCCESS && run_build(engine, program, flags) == CL_SUCCESS;
     return built ? std::optional(std::move(program)) : std::nullopt;
 }

@@ -43,7 +43,7 @@ Program ProgramCache::get(const std::string& text, const std::string& flags, std
 }
 
 std::optional<Program> ProgramCache::find(const std::string& key, const std::string& flags) {
-    engine_->enter().unlock();
+    engine_->require_usable();
     {
         const std::lock_guard lock(mutex_);
         if (const auto found = std::ranges::find(unsaved_, key, &Unsaved::key); found != unsaved_.end()) {

@@ -85,8 +85,8 @@ bool reload_together(std::span<const std::shared_ptr<ModuleState>> modules) {
         return false;
     }
     Engine& engine = *modules.front()->engine;
+    engine.require_usable();
     const std::lock_guard lock(modules.front()->cache->reloading);
-    engine.enter().unlock();
     std::list<Reload> reloads;
     for (const auto& module : modules) {
         reloads.emplace_back(*module);
@@ -113,7 +113,7 @@ bool reload_together(std::span<const std::shared_ptr<ModuleState>> modules) {
     if (!faults.empty()) {
         throw BuildError(joined(faults, "\n"));
     }
-    const auto launches = engine.enter();
+    const Engine::Lock no_launches(engine);
     std::ranges::for_each(reloads, &Reload::swap_in);
     return true;
 }

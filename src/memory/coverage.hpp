@@ -6,7 +6,7 @@
 
 namespace clbuf::detail {
 
-/// How many of a set of byte ranges lie over each byte.
+/// Counts how many of a set of byte ranges lie over each byte.
 class Coverage {
 public:
     void add(std::size_t offset, std::size_t size) {
@@ -16,6 +16,7 @@ public:
         }
     }
 
+    /// Whether any range lies over one of these bytes.
     bool reaches(std::size_t offset, std::size_t size) const {
         return std::any_of(std::prev(depth_from_.upper_bound(offset)), depth_from_.lower_bound(offset + size),
                            [](const auto& step) { return step.second > 0; });

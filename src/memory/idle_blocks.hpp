@@ -35,7 +35,8 @@ public:
         }
     }
 
-    /// About the smallest block of at least `size` that `accept` takes. It looks at `patience` blocks of each list.
+    /// Finds a block of at least `size` that `accept` agrees to, from the list of the smallest that has one. It gives
+    /// up on a list after looking at `patience` of its blocks.
     template <class Accept>
     Block* find(std::size_t size, std::size_t patience, const Accept& accept) const {
         for (std::size_t list = next_occupied(list_of(size)); list < list_count; list = next_occupied(list + 1)) {

@@ -2,171 +2,85 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
-#include "device/lane.hpp"
-
-#include <limits>
+#include "device/ordered_queue.hpp"
 
 namespace clbuf::detail {
 namespace {
 
 constexpr std::size_t smallest_slab = 2 * mib;
-constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+/// A search that may turn blocks down looks at this many of each size, so that it takes constant time.
+constexpr std::size_t short_search = 8;
+
+bool is_open(const Block& block) noexcept {
+    return !block.slab->closed && !block.slab->is_spill();
+}
 
 } // namespace
 
-void ReturnToPool::operator()(Block* block) const noexcept {
-    pool->give_back(*block);
-}
-
-Pool::Pool(Limits limits, SlabSource make_slab) : limits_(limits), make_slab_(std::move(make_slab)) {}
-
-Lease Pool::take(std::size_t size, Lane* lane) {
-    if (size > limits_.budget) {
+std::size_t Pool::block_size(std::size_t request) const {
+    if (request > limits_.budget) {
         fail<OutOfMemory>("the memory budget is {}", byte_size(limits_.budget));
     }
-    if (size > limits_.largest_slab) {
+    if (request > limits_.largest_slab) {
         fail<OutOfMemory>("the device's largest allocation is {}", byte_size(limits_.largest_slab));
     }
-    if (limits_.pooling) {
-        const std::size_t aligned = (size + limits_.alignment - 1) & ~(limits_.alignment - 1);
-        size = std::min({aligned, limits_.largest_slab, limits_.budget});
-    }
-    // A new slab and a split need an entry each. With those at hand, nothing below fails half-way.
-    while (spare_blocks_ == nullptr || spare_blocks_->after == nullptr) {
-        Block& entry = blocks_.emplace_back();
-        entry.after = std::exchange(spare_blocks_, &entry);
-    }
-
-    Block* block = find_idle(size, lane);
-    if (block == nullptr) {
-        block = &grow(size, lane);
-    }
-    idle_.erase(*block);
-    split(*block, size);
-    block->usage.written = block->usage.used;
-    counters_.in_use += block->size;
-    counters_.peak_in_use = std::max(counters_.peak_in_use, counters_.in_use);
-    changed();
-    return {block, {this}};
+    const std::size_t aligned = (request + limits_.alignment - 1) & ~(limits_.alignment - 1);
+    return limits_.pooling ? std::min({aligned, limits_.largest_slab, limits_.budget}) : request;
 }
 
-Block* Pool::find_idle(std::size_t size, Lane* lane) const {
+Block* Pool::find_good(std::size_t size, const OrderedQueue* queue) const {
     // Memory is spent on keeping queues apart only up to a point.
-    const bool avoid_busy = lane != nullptr && counters_.held < 2 * counters_.peak_in_use + 8 * smallest_slab;
-    return idle_.find(size, 8, [&](const Block& block) {
-        // A small buffer in a huge idle slab would keep all of it from going back to the driver.
+    const bool avoid_busy = queue != nullptr && counters_.held < 2 * counters_.peak_in_use + 8 * smallest_slab;
+    return idle_.find(size, short_search, [&](const Block& block) {
+        // A small buffer in a huge empty slab would have to move before that could go back to the driver.
         const bool wasteful = block.is_whole_slab() && block.size / 16 > size && block.size > slab_size_for(size);
-        return !wasteful && (!avoid_busy || all_ended(block.usage.used, lane));
+        return is_open(block) && !wasteful && (!avoid_busy || all_ended(block.last_use, queue));
     });
 }
 
-/// An idle block of at least `size`, from a new slab if possible.
-Block& Pool::grow(std::size_t size, const Lane* lane) {
-    // The slabs that a growing buffer leaves behind would otherwise pile up.
-    if (counters_.held + size > counters_.peak_in_use + counters_.peak_in_use / 4) {
-        free_idle_slabs(size, lane != nullptr);
-    }
-    try {
-        return add_slab(slab_size_for(size));
-    } catch (const OutOfMemory&) {
-        const auto in_partly_used_slab = [](const Block& block) { return !block.is_whole_slab(); };
-        if (Block* block = idle_.find(size, unlimited, in_partly_used_slab)) {
-            return *block;
-        }
-    }
-    trim();
-    return add_slab(size);
+Block* Pool::find_quiet(std::size_t size) const {
+    return idle_.find(size, short_search, [](const Block& block) { return is_open(block) && !block.is_busy(); });
 }
 
-/// Slabs grow with the pool, which keeps them few, but stay small beside a budget, which a stray block would waste.
-std::size_t Pool::slab_size_for(std::size_t size) const noexcept {
-    const std::size_t usual =
-        std::min({std::max(counters_.in_use / 64, smallest_slab), limits_.budget / 16, limits_.largest_slab});
-    return limits_.pooling ? std::max(size, usual & ~(limits_.alignment - 1)) : size;
+Block* Pool::find_any(std::size_t size) const {
+    return idle_.find(size, unlimited, is_open);
 }
 
-Block& Pool::add_slab(std::size_t size) {
-    if (!fits(counters_.held, size, limits_.budget)) {
-        fail<OutOfMemory>("the memory budget is {}, of which {} is in use and {} held", byte_size(limits_.budget),
-                          byte_size(counters_.in_use), byte_size(counters_.held));
-    }
-    Slab& slab = *slabs_.emplace_back(make_slab_(size));
-    ++counters_.slabs_made;
-    counters_.held += size;
-    counters_.peak_held = std::max(counters_.peak_held, counters_.held);
-
-    Block& block = new_block();
-    block.slab = &slab;
-    block.offset = 0;
-    block.size = size;
-    block.usage.used.reset();
-    slab.first = &block;
-    idle_.insert(block);
-    return block;
-}
-
-void Pool::trim() noexcept {
-    free_idle_slabs(unlimited, false);
-}
-
-void Pool::free_idle_slabs(std::size_t smaller_than, bool spare_busy) noexcept {
-    for (std::size_t index = slabs_.size(); index-- > 0;) {
-        Block& block = *slabs_[index]->first;
-        if (block.idle && block.is_whole_slab() && block.size < smaller_than &&
-            (!spare_busy || all_ended(block.usage.used))) {
-            idle_.erase(block);
-            free_slab(block);
-        }
-    }
-}
-
-void Pool::free_slab(Block& whole) noexcept {
-    whole.await_commands();
-    counters_.held -= whole.size;
+Block& Pool::take(Block& idle, std::size_t size) {
+    Block& block = take_uncounted(idle, size);
+    counters_.in_use += size;
+    counters_.peak_in_use = std::max(counters_.peak_in_use, counters_.in_use);
     changed();
-    std::erase_if(slabs_, [&](const auto& slab) { return slab.get() == whole.slab; });
-    whole.after = std::exchange(spare_blocks_, &whole);
-}
-
-/// Leaves `block` with `size` bytes, and makes the rest idle.
-void Pool::split(Block& block, std::size_t size) noexcept {
-    if (block.size - size < limits_.alignment) {
-        return;
-    }
-    Block& rest = new_block();
-    rest.slab = block.slab;
-    rest.offset = block.offset + size;
-    rest.size = block.size - size;
-    rest.usage.used = block.usage.used;
-    rest.before = &block;
-    rest.after = std::exchange(block.after, &rest);
-    if (rest.after != nullptr) {
-        rest.after->before = &rest;
-    }
-    block.size = size;
-    idle_.insert(rest);
-}
-
-void Pool::absorb_next(Block& block) noexcept {
-    Block& next = *block.after;
-    block.size += next.size;
-    block.usage.used.add(next.usage.used);
-    block.after = next.after;
-    if (block.after != nullptr) {
-        block.after->before = &block;
-    }
-    next.after = std::exchange(spare_blocks_, &next);
+    return block;
 }
 
 void Pool::give_back(Block& block) noexcept {
     counters_.in_use -= block.size;
     changed();
-    block.end_exposure();
-    block.handle = cl::Buffer();
-    if (!limits_.pooling) {
-        free_slab(block);
-        return;
+    give_back_uncounted(block);
+}
+
+Block& Pool::take_uncounted(Block& idle, std::size_t size) {
+    if (idle.size > size) {
+        Block& rest = new_block(*idle.slab, idle.offset + size, idle.size - size);
+        rest.last_use = idle.last_use;
+        rest.before = &idle;
+        rest.after = std::exchange(idle.after, &rest);
+        if (rest.after != nullptr) {
+            rest.after->before = &rest;
+        }
+        idle_.insert(rest);
     }
+    idle_.erase(idle);
+    idle.size = size;
+    idle.slab->bytes_in_use += size;
+    return idle;
+}
+
+void Pool::give_back_uncounted(Block& block) noexcept {
+    block.slab->bytes_in_use -= block.size;
+    block.owner = nullptr;
     if (block.after != nullptr && block.after->idle) {
         idle_.erase(*block.after);
         absorb_next(block);
@@ -180,8 +94,102 @@ void Pool::give_back(Block& block) noexcept {
     idle_.insert(*joined);
 }
 
-Block& Pool::new_block() noexcept {
-    Block& block = *std::exchange(spare_blocks_, spare_blocks_->after);
+/// Slabs grow with the pool, which keeps them few, but stay small beside a budget, which keeps compaction cheap.
+std::size_t Pool::slab_size_for(std::size_t size) const noexcept {
+    const std::size_t usual =
+        std::min({std::max(counters_.in_use / 64, smallest_slab), limits_.budget / 16, limits_.largest_slab});
+    return limits_.pooling ? std::max(size, usual & ~(limits_.alignment - 1)) : size;
+}
+
+bool Pool::reserve(std::size_t size, const Slab* replaced) noexcept {
+    const bool has_room = (replaced != nullptr && replaced->is_spill()) || fits(committed(), size, limits_.budget);
+    being_made_ += has_room ? size : 0;
+    return has_room;
+}
+
+Block& Pool::add(std::unique_ptr<Slab> slab) {
+    Slab& added = *slab;
+    added.first = &new_block(added, 0, added.size);
+    added.first->last_use.reset();
+    added.index = slabs_.size();
+    slabs_.push_back(std::move(slab));
+    idle_.insert(*added.first);
+    if (added.is_spill()) {
+        spilled_ += added.size;
+    } else {
+        being_made_ -= added.size;
+        ++counters_.slabs_made;
+        counters_.held += added.size;
+        counters_.peak_held = std::max(counters_.peak_held, counters_.held);
+    }
+    return *added.first;
+}
+
+RetiredSlabs Pool::retire(Slab& empty) {
+    RetiredSlabs retired;
+    retire_into(retired, empty);
+    return retired;
+}
+
+RetiredSlabs Pool::retire_empty(bool even_busy, std::size_t smaller_than) {
+    RetiredSlabs retired;
+    for (std::size_t index = slabs_.size(); index-- > 0;) {
+        Slab& slab = *slabs_[index];
+        if (slab.bytes_in_use == 0 && !slab.closed && slab.size < smaller_than &&
+            (even_busy || !slab.first->is_busy())) {
+            retire_into(retired, slab);
+        }
+    }
+    return retired;
+}
+
+RetiredSlabs Pool::retire_outgrown(bool even_busy, std::size_t size) {
+    // The slabs that a growing buffer leaves behind would otherwise pile up.
+    const bool is_excessive = counters_.held + size > counters_.peak_in_use + counters_.peak_in_use / 4;
+    return is_excessive ? retire_empty(even_busy, size) : RetiredSlabs();
+}
+
+void Pool::retire_into(RetiredSlabs& retired, Slab& empty) {
+    retired.last_use.add(empty.first->last_use);
+    retired.slabs.push_back(std::move(slabs_[empty.index]));
+    if (slabs_.back()) {
+        slabs_.back()->index = empty.index;
+        slabs_[empty.index] = std::move(slabs_.back());
+    }
+    slabs_.pop_back();
+    idle_.erase(*empty.first);
+    recycle(*std::exchange(empty.first, nullptr));
+    if (empty.is_spill()) {
+        spilled_ -= empty.size;
+    } else {
+        retired.bytes += empty.size;
+        being_freed_ += empty.size;
+    }
+}
+
+void Pool::note_freed(std::size_t bytes) noexcept {
+    being_freed_ -= bytes;
+    counters_.held -= bytes;
+    changed();
+}
+
+void Pool::absorb_next(Block& block) noexcept {
+    Block& next = *block.after;
+    block.size += next.size;
+    block.last_use.add(next.last_use);
+    block.after = next.after;
+    if (block.after != nullptr) {
+        block.after->before = &block;
+    }
+    recycle(next);
+}
+
+Block& Pool::new_block(Slab& slab, std::size_t offset, std::size_t size) {
+    Block& block =
+        spare_blocks_ != nullptr ? *std::exchange(spare_blocks_, spare_blocks_->after) : blocks_.emplace_back();
+    block.slab = &slab;
+    block.offset = offset;
+    block.size = size;
     block.before = nullptr;
     block.after = nullptr;
     return block;
@@ -190,16 +198,9 @@ Block& Pool::new_block() noexcept {
 std::size_t Pool::largest_idle_block() const noexcept {
     std::size_t largest = 0;
     for (const Block& block : blocks_) {
-        largest = block.idle ? std::max(largest, block.size) : largest;
+        largest = block.idle && is_open(block) ? std::max(largest, block.size) : largest;
     }
     return largest;
-}
-
-bool Pool::contains(const void* host, std::size_t size) const noexcept {
-    return std::ranges::any_of(slabs_, [&](const auto& slab) {
-        return fits(reinterpret_cast<std::uintptr_t>(host) - reinterpret_cast<std::uintptr_t>(slab->host), size,
-                    slab->size);
-    });
 }
 
 } // namespace clbuf::detail

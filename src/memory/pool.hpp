@@ -5,29 +5,32 @@
 
 #include <deque>
 #include <functional>
+#include <limits>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace clbuf::detail {
 
-class Pool;
+inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-struct ReturnToPool {
-    Pool* pool = nullptr;
-    void operator()(Block* block) const noexcept;
+/// Empty slabs that have left a pool. They count as held until Pool::note_freed() is told that they are gone.
+struct RetiredSlabs {
+    std::vector<std::unique_ptr<Slab>> slabs;
+    /// The commands that must end before they are destroyed.
+    VectorClock last_use;
+    std::size_t bytes = 0;
 };
 
-/// A block on loan from a pool. Destroy it under the lock that guards the pool.
-using Lease = std::unique_ptr<Block, ReturnToPool>;
-
-/// Cuts blocks out of a few large driver allocations, and joins them again when they come back. Not thread-safe.
+/// Cuts blocks out of a few large slabs, and joins them again when they come back. It only keeps the books: its owner
+/// makes and destroys the slabs, and can do so without holding a lock. Not thread-safe.
 class Pool {
 public:
     struct Limits {
         std::size_t alignment; ///< A power of two.
         std::size_t budget;
         std::size_t largest_slab;
-        bool pooling; ///< When false, each block is a slab of its own, freed when it comes back.
+        bool pooling; ///< When false, each block is a slab of its own, and is never reused.
     };
 
     struct Counters {
@@ -38,42 +41,62 @@ public:
         std::size_t peak_held = 0;
     };
 
-    /// Asks the driver for a slab of that size. Throws OutOfMemory.
-    using SlabSource = std::function<std::unique_ptr<Slab>(std::size_t)>;
-
-    Pool(Limits limits, SlabSource make_slab);
+    explicit Pool(Limits limits) : limits_(limits) {}
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
 
-    /// A block of at least `size` bytes, not 0, whose usage tells what commands on it must wait for. Given a `lane`,
-    /// it avoids blocks that other queues are still using. Throws OutOfMemory, after trimming and trying again.
-    Lease take(std::size_t size, Lane* lane = nullptr);
+    /// The size of the block for a request, which must not be 0. Throws OutOfMemory if no slab could ever hold it.
+    std::size_t block_size(std::size_t request) const;
 
-    /// Gives idle slabs back to the driver, once the commands on them have ended.
-    void trim() noexcept;
+    // Each of these three finds an idle block of at least `size` bytes, or returns null.
+
+    /// Passes over blocks that would waste a huge slab and, if given a queue, over those that other queues still use.
+    Block* find_good(std::size_t size, const OrderedQueue* queue = nullptr) const;
+    /// Takes only a block that no command uses any more.
+    Block* find_quiet(std::size_t size) const;
+    Block* find_any(std::size_t size) const;
+
+    /// Cuts `size` bytes from the start of an idle block.
+    Block& take(Block& idle, std::size_t size);
+    void give_back(Block& block) noexcept;
+
+    // A buffer that is being moved has two blocks for a while. These leave the counters alone, so that it counts once.
+    Block& take_uncounted(Block& idle, std::size_t size);
+    void give_back_uncounted(Block& block) noexcept;
+
+    /// The size that a new slab should have, if it is made for a block of `size` bytes.
+    std::size_t slab_size_for(std::size_t size) const noexcept;
+    /// How much of the budget is spoken for.
+    std::size_t committed() const noexcept { return counters_.held + being_made_ + spilled_; }
+    /// Sets part of the budget aside for a new slab, and returns false if there is no room. The slab may take over the
+    /// room that is kept for the spill slab that it replaces. Follow it with add() or cancel().
+    bool reserve(std::size_t size, const Slab* replaced = nullptr) noexcept;
+    void cancel(std::size_t size) noexcept { being_made_ -= size; }
+    /// Returns the new slab's one idle block. A spill slab needs no reservation: it keeps room for its buffers' return.
+    Block& add(std::unique_ptr<Slab> slab);
+
+    RetiredSlabs retire(Slab& empty);
+    /// Retires the empty slabs that are smaller than a size. It leaves those that are busy, unless `even_busy` is set.
+    RetiredSlabs retire_empty(bool even_busy, std::size_t smaller_than = unlimited);
+    /// Retires those that are too small for a new block, if the pool would otherwise grow well past its peak use.
+    RetiredSlabs retire_outgrown(bool even_busy, std::size_t size);
+    void note_freed(std::size_t bytes) noexcept;
+    /// Whether some thread is making or destroying a slab.
+    bool is_changing() const noexcept { return being_made_ + being_freed_ > 0; }
 
     const Limits& limits() const noexcept { return limits_; }
     const Counters& counters() const noexcept { return counters_; }
+    std::span<const std::unique_ptr<Slab>> slabs() const noexcept { return slabs_; }
     std::size_t largest_idle_block() const noexcept;
-    /// Whether these host bytes lie in one of the slabs.
-    bool contains(const void* host, std::size_t size) const noexcept;
 
     /// Called after the counters change, if set. It must not throw.
     std::function<void(const Counters&)> on_change;
 
 private:
-    friend ReturnToPool;
-
-    Block* find_idle(std::size_t size, Lane* lane) const;
-    Block& grow(std::size_t size, const Lane* lane);
-    Block& add_slab(std::size_t size);
-    std::size_t slab_size_for(std::size_t size) const noexcept;
-    void free_idle_slabs(std::size_t smaller_than, bool spare_busy) noexcept;
-    void free_slab(Block& whole) noexcept;
-    void split(Block& block, std::size_t size) noexcept;
+    void retire_into(RetiredSlabs& retired, Slab& empty);
     void absorb_next(Block& block) noexcept;
-    void give_back(Block& block) noexcept;
-    Block& new_block() noexcept;
+    Block& new_block(Slab& slab, std::size_t offset, std::size_t size);
+    void recycle(Block& block) noexcept { block.after = std::exchange(spare_blocks_, &block); }
     void changed() const noexcept {
         if (on_change) [[unlikely]] {
             on_change(counters_);
@@ -81,8 +104,11 @@ private:
     }
 
     Limits limits_;
-    SlabSource make_slab_;
     Counters counters_;
+    // The bytes of the slabs that are being made, of those that are being destroyed, and of the spill slabs.
+    std::size_t being_made_ = 0;
+    std::size_t being_freed_ = 0;
+    std::size_t spilled_ = 0;
     std::vector<std::unique_ptr<Slab>> slabs_;
     IdleBlocks idle_;
     std::deque<Block> blocks_;

@@ -1,31 +1,33 @@
 #include "memory/slab.hpp"
 
-#include "device/lane.hpp"
+#include "device/ordered_queue.hpp"
 
 namespace clbuf::detail {
 
-void Slab::shed_sub_buffers() noexcept {
-    for (Block* block = first; block != nullptr; block = block->after) {
-        block->handle = cl::Buffer();
+void Slab::evict_sub_buffers() noexcept {
+    Coverage busy;
+    for (const Block* block = first; block != nullptr; block = block->after) {
+        if (block->owner != nullptr) {
+            block->owner->handle = cl::Buffer();
+        }
+        if (sub_buffers.minds_overlaps() && block->is_busy()) {
+            busy.add(block->offset, block->size);
+        }
     }
-    sub_buffers.shed();
+    sub_buffers.evict(busy);
 }
 
-void Block::end_exposure() noexcept {
+void Allocation::end_exposure() noexcept {
     if (usage.exposed_on != nullptr) [[unlikely]] {
-        const Stamp raw_commands = std::exchange(usage.exposed_on, nullptr)->issue();
+        const CommandId raw_commands = std::exchange(usage.exposed_on, nullptr)->issue();
         usage.written.add(raw_commands);
         usage.used.add(raw_commands);
-        lent.clear();
+        exposed.clear();
     }
 }
 
-void Block::await_commands() const noexcept {
-    usage.used.for_each([](Stamp stamp) {
-        if (!stamp.lane->has_ended(stamp.ticket)) {
-            stamp.lane->settle();
-        }
-    });
+bool Block::is_busy() const noexcept {
+    return (owner != nullptr && owner->transfers > 0) || !all_ended(commands());
 }
 
 } // namespace clbuf::detail

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/opencl.hpp"
-#include "device/clock.hpp"
+#include "device/ordering.hpp"
 #include "memory/sub_buffers.hpp"
 
 #include <cstddef>
@@ -16,34 +15,54 @@ struct Block;
 /// One driver allocation, which a pool cuts into blocks. Commands name its sub-buffers, never the allocation itself.
 struct Slab {
     Slab(cl::Buffer root, std::size_t bytes, const Device& device)
-        : size(bytes), sub_buffers(std::move(root), minds_overlaps(device)) {}
+        : size(bytes), sub_buffers(std::move(root), device) {}
     virtual ~Slab() = default;
+
+    /// Whether it is ordinary host memory, which holds buffers while the pool replaces their slab.
+    bool is_spill() const noexcept { return sub_buffers.root() == nullptr; }
+
+    /// Releases the cached sub-buffers that can safely go. They are made again on demand.
+    void evict_sub_buffers() noexcept;
 
     const std::size_t size;
     SubBuffers sub_buffers;
     /// Where the host can read and write it whenever no command is using it, or null.
     std::byte* host = nullptr;
-    /// The block at its start.
+    /// The block at its start. The others follow through Block::after.
     Block* first = nullptr;
-    /// Owns nothing: weak copies of it tell whether the slab still exists.
-    const std::shared_ptr<Slab> self{this, [](Slab*) {}};
-
-    /// Drops cached sub-buffers, to be made again on demand.
-    void shed_sub_buffers() noexcept;
+    std::size_t bytes_in_use = 0;
+    /// Its place in the pool's list of slabs.
+    std::size_t index = 0;
+    /// Set while its buffers are being moved out. The pool then neither allocates from it nor frees it.
+    bool closed = false;
 };
 
-/// A run of a slab's bytes, either lent out or idle.
+/// A buffer's claim on device memory. It stays the same object when the pool moves the buffer to another block.
+struct Allocation {
+    /// Null while the buffer has no capacity.
+    Block* block = nullptr;
+    Usage usage;
+    /// The sub-buffer of the whole block, once a command has needed it.
+    cl::Buffer handle;
+    /// The sub-buffers that native() has given to the host, by offset and size.
+    std::map<std::pair<std::size_t, std::size_t>, cl::Buffer> exposed;
+    /// How many blocking transfers are using the block outside the context's lock.
+    std::size_t transfers = 0;
+
+    /// Takes back the host's handles. Whatever it has enqueued with them counts as one write.
+    void end_exposure() noexcept;
+};
+
+/// A run of a slab's bytes, either in use or idle.
 struct Block {
     Slab* slab = nullptr;
     std::size_t offset = 0;
     std::size_t size = 0;
     bool idle = false;
-    Usage usage;
-
-    /// The sub-buffer of the whole block, once a command has needed it.
-    cl::Buffer handle;
-    /// Sub-buffers that the host has been given, by offset and size.
-    std::map<std::pair<std::size_t, std::size_t>, cl::Buffer> lent;
+    /// The buffer that lives in it, if any.
+    Allocation* owner = nullptr;
+    /// While it has no owner, the commands of earlier owners, which the next one must wait for.
+    VectorClock last_use;
 
     // Its neighbours in the slab, and in its list of idle blocks.
     Block* before = nullptr;
@@ -51,13 +70,11 @@ struct Block {
     Block* previous_idle = nullptr;
     Block* next_idle = nullptr;
 
-    bool is_whole_slab() const noexcept { return before == nullptr && after == nullptr; }
-
-    /// Takes back the host's handles. Whatever it has enqueued with them counts as one write.
-    void end_exposure() noexcept;
-
-    /// Waits until no command uses it.
-    void await_commands() const noexcept;
+    bool is_whole_slab() const noexcept { return size == slab->size; }
+    /// The latest commands that have used these bytes.
+    const VectorClock& commands() const noexcept { return owner != nullptr ? owner->usage.used : last_use; }
+    /// Whether a command or a blocking transfer may still be using it.
+    bool is_busy() const noexcept;
 };
 
 } // namespace clbuf::detail

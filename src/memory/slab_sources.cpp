@@ -2,6 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "device/drivers.hpp"
 
 #include <sys/mman.h>
 
@@ -60,6 +61,18 @@ private:
     SlabMapping mapping_;
 };
 
+class SpillSlab final : public Slab {
+public:
+    explicit SpillSlab(std::size_t bytes) : Slab({}, bytes, {}), memory_(new (std::nothrow) std::byte[bytes]) {
+        if ((host = memory_.get()) == nullptr) {
+            fail<OutOfMemory>("the host has no room for the {} of buffers that would have to move", byte_size(bytes));
+        }
+    }
+
+private:
+    std::unique_ptr<std::byte[]> memory_;
+};
+
 /// With small pages, a CPU device spends much of its time on page faults and address translation.
 void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
@@ -74,12 +87,14 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 
 std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
                                        std::size_t size) {
-    auto slab = std::make_unique<Slab>(allocate(context, CL_MEM_READ_WRITE, size), size, device);
+    // Without the second flag, PoCL allocates at the first command, and aborts the process if that fails.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device.type == DeviceType::cpu ? CL_MEM_ALLOC_HOST_PTR : 0);
+    auto slab = std::make_unique<Slab>(allocate(context, flags, size), size, device);
     if (device.type == DeviceType::cpu && device.shares_host_memory) {
         void* const mapped = SlabMapping(*slab, queue).host();
         ask_for_huge_pages(mapped, size);
         // OpenCL does not promise it, but PoCL's kernels use the very memory that a mapping shows, mapped or not.
-        slab->host = device.platform == "Portable Computing Language" ? static_cast<std::byte*>(mapped) : nullptr;
+        slab->host = is_pocl(device) ? static_cast<std::byte*>(mapped) : nullptr;
     } else {
         const std::byte zero{};
         // The one command that names a root: a write to a sub-buffer does not make NVIDIA's driver allocate it.
@@ -95,6 +110,10 @@ std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::Com
                                        std::size_t size) {
     return std::make_unique<PinnedSlab>(allocate(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size), size,
                                         device, queue);
+}
+
+std::unique_ptr<Slab> make_spill_slab(std::size_t size) {
+    return std::make_unique<SpillSlab>(size);
 }
 
 } // namespace clbuf::detail

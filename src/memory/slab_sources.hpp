@@ -8,8 +8,8 @@
 
 namespace clbuf::detail {
 
-// Both allocate at once, through `queue`, so that a lazy driver fails here and not in some later command.
-// Both throw OutOfMemory.
+// These throw OutOfMemory. The first two wait for a command on `queue`, which makes a lazy driver allocate at once, so
+// that it fails here and not in some later command.
 
 std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
                                        std::size_t size);
@@ -17,5 +17,8 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
 /// Page-locked host memory, mapped for as long as it lives.
 std::unique_ptr<Slab> make_pinned_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
                                        std::size_t size);
+
+/// Ordinary host memory, for buffers to pass through when the device has no room for their old slab and their new one.
+std::unique_ptr<Slab> make_spill_slab(std::size_t size);
 
 } // namespace clbuf::detail

@@ -15,7 +15,6 @@
 namespace clbuf::detail {
 namespace {
 
-constexpr std::size_t smallest_relayed = 2 * mib;
 constexpr std::size_t smallest_chunk = 128 * kib;
 constexpr std::size_t largest_chunk = mib;
 constexpr std::size_t ring_size = 32 * mib;
@@ -42,7 +41,8 @@ void copy_past_cache(std::byte* aligned, const std::byte* from, std::size_t size
 }
 
 /// Moves a transfer through a ring of pinned chunks. Each chunk passes two stages, the host's copy and the device's,
-/// and its place in the ring is reused after both. Any thread may copy; only the leader calls the driver.
+/// and its place in the ring is reused after both. Any thread may copy; only the one in drive_device() calls the
+/// driver.
 class Relay {
 public:
     Relay(const HostCopy& copy, std::byte* ring)
@@ -77,7 +77,7 @@ public:
         for (const Sent& sent : in_flight_) {
             await(sent.event, WaitPolicy::block);
         }
-        // The crew may not have woken yet, and must not be dismissed before the last chunk is out of the ring.
+        // The workers may not have woken yet, and must not be dismissed before the last chunk is out of the ring.
         copy_chunks();
     }
 
@@ -154,17 +154,10 @@ cl_int HostCopy::enqueue(std::size_t start, std::size_t bytes, std::byte* place,
                : clEnqueueReadBuffer(queue, memory, blocking, offset + start, bytes, place, 0, nullptr, event);
 }
 
-Stager::Stager(std::shared_ptr<PinnedPool> pinned, const Device& device, const ContextOptions& options)
-    : pinned_(std::move(pinned)), stages_(!device.shares_host_memory),
-      threads_(options.transfer_threads.value_or(default_threads())), wait_(policy_on(device, options.wait)) {}
+Stager::Stager(std::shared_ptr<PinnedPool> pinned, std::optional<unsigned> threads, WaitPolicy wait)
+    : pinned_(std::move(pinned)), threads_(threads.value_or(default_threads())), wait_(wait) {}
 
-bool Stager::suits(const HostCopy& copy) const {
-    return stages_ &&
-           (copy.size >= smallest_relayed ? threads_ > 0 : copy.direction == HostCopy::Direction::download) &&
-           !pinned_->contains(copy.host, copy.size);
-}
-
-std::optional<cl_int> Stager::download_small(const HostCopy& copy) {
+std::optional<cl_int> Stager::bounce(const HostCopy& copy) {
     std::shared_ptr<std::byte> landing;
     try {
         landing = pinned_->take(copy.size);
@@ -182,30 +175,27 @@ std::optional<cl_int> Stager::download_small(const HostCopy& copy) {
     return status;
 }
 
-std::optional<cl_int> Stager::run(const HostCopy& copy) {
-    if (copy.size < smallest_relayed) {
-        return download_small(copy);
-    }
-    // The crew polls, so it starts only when the queue is free. Nor does it make another thread's transfer wait.
+std::optional<cl_int> Stager::relay(const HostCopy& copy) {
+    // The workers poll, so they start only when the queue is free. If another transfer has them, this one does without.
     drain(copy.queue, wait_);
-    const std::unique_lock lock(crew_mutex_, std::try_to_lock);
+    const std::unique_lock lock(workers_mutex_, std::try_to_lock);
     if (!lock) {
         return std::nullopt;
     }
     std::shared_ptr<std::byte> ring;
     try {
         ring = pinned_->take(std::min(std::bit_ceil(copy.size), ring_size));
-        if (!crew_) {
-            crew_.emplace(threads_);
+        if (!workers_) {
+            workers_.emplace(threads_);
         }
     } catch (const OutOfMemory&) {
         return std::nullopt;
     } catch (const std::system_error&) {
         return std::nullopt;
     }
-    Relay relay(copy, ring.get());
-    crew_->run([&] { relay.drive_device(); }, [&] { relay.copy_chunks(); });
-    return relay.status();
+    Relay job(copy, ring.get());
+    workers_->run([&] { job.drive_device(); }, [&] { job.copy_chunks(); });
+    return job.status();
 }
 
 } // namespace clbuf::detail

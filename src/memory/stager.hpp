@@ -1,7 +1,7 @@
 #pragma once
 
-#include "memory/crew.hpp"
 #include "memory/pinned_pool.hpp"
+#include "memory/thread_pool.hpp"
 
 #include <clbuf/context_options.hpp>
 
@@ -9,7 +9,7 @@
 
 namespace clbuf::detail {
 
-/// One blocking transfer between ordinary host memory and a device.
+/// One transfer between host memory and a device, in the driver's terms.
 struct HostCopy {
     enum class Direction { upload, download };
 
@@ -20,33 +20,36 @@ struct HostCopy {
     std::byte* host; ///< Only read by an upload.
     std::size_t size;
 
-    /// Enqueues `bytes` of it, from `start` on, with `place` as the host's side.
+    /// Enqueues the `bytes` of it that begin at byte `start`, with `place` standing in for the host's memory.
     cl_int enqueue(std::size_t start, std::size_t bytes, std::byte* place, cl_bool blocking,
                    cl_event* event) const noexcept;
 };
 
-/// Speeds up large transfers to a device with memory of its own. A driver copies ordinary memory through a pinned
-/// buffer on one thread, far below the link's rate; this does the same on several. Small downloads gain by
-/// landing in pinned memory too. Thread-safe.
+/// Passes blocking transfers through pinned memory, for a device with memory of its own. A driver does that too, but on
+/// one thread and far below the link's rate. Thread-safe.
 class Stager {
 public:
-    Stager(std::shared_ptr<PinnedPool> pinned, const Device& device, const ContextOptions& options);
+    /// Smaller transfers do not repay the waking of the threads.
+    static constexpr std::size_t smallest_relayed = std::size_t{2} << 20U;
 
-    /// Whether staging beats the driver's own path.
-    bool suits(const HostCopy& copy) const;
+    /// Without a number of `threads`, it takes one that suits the host's cores.
+    Stager(std::shared_ptr<PinnedPool> pinned, std::optional<unsigned> threads, WaitPolicy wait);
 
-    /// Does the whole transfer and returns its status, or nothing if it cannot start now.
-    std::optional<cl_int> run(const HostCopy& copy);
+    bool has_threads() const noexcept { return threads_ > 0; }
+
+    // These do a whole transfer and return its status. They return nothing if it cannot start now.
+
+    /// Moves it through a ring of pinned chunks, which several threads fill or empty.
+    std::optional<cl_int> relay(const HostCopy& copy);
+    /// Downloads into one piece of pinned memory, and copies from there.
+    std::optional<cl_int> bounce(const HostCopy& copy);
 
 private:
-    std::optional<cl_int> download_small(const HostCopy& copy);
-
     std::shared_ptr<PinnedPool> pinned_;
-    bool stages_;
     unsigned threads_;
     WaitPolicy wait_;
-    std::mutex crew_mutex_;
-    std::optional<Crew> crew_;
+    std::mutex workers_mutex_;
+    std::optional<ThreadPool> workers_;
 };
 
 } // namespace clbuf::detail

@@ -1,6 +1,7 @@
 #include "memory/sub_buffers.hpp"
 
 #include "base/immortal.hpp"
+#include "device/drivers.hpp"
 
 #include <list>
 #include <mutex>
@@ -22,19 +23,23 @@ bool is_held_elsewhere(const cl::Buffer& handle) noexcept {
 
 } // namespace
 
+SubBuffers::SubBuffers(cl::Buffer root, const Device& device)
+    : root_(std::move(root)), minds_overlaps_(is_nvidia(device)) {}
+
 SubBuffers::~SubBuffers() {
-    shed();
+    evict();
     if (root_() == nullptr) {
         return;
     }
     auto& stranded = immortal<Stranded>();
     const std::lock_guard lock(stranded.mutex);
     stranded.all.remove_if([](SubBuffers& older) {
-        older.shed();
+        older.evict();
         return older.count() <= 1;
     });
     if (count() > 1) {
-        SubBuffers& heir = stranded.all.emplace_back(cl::Buffer(), minds_overlaps_);
+        SubBuffers& heir = stranded.all.emplace_back(cl::Buffer(), Device());
+        heir.minds_overlaps_ = minds_overlaps_;
         heir.cache_.swap(cache_);
         heir.stack_.swap(stack_);
     }
@@ -53,26 +58,38 @@ const cl::Buffer& SubBuffers::at(std::size_t offset, std::size_t size, std::size
     return stack_.emplace_back(cache_.try_emplace({offset, size}, std::move(handle)).first)->second;
 }
 
-SubBuffers::Clutter SubBuffers::clutter(std::size_t live_buffers) const noexcept {
+void SubBuffers::review(const OrderedQueue& queue, std::size_t live_buffers) noexcept {
     const std::size_t added = count() - count_left_;
     const std::size_t deeper = coverage_.deepest() - depth_left_;
     const std::size_t most = 4096 + 2 * live_buffers;
-    if (!minds_overlaps_) {
-        return added > most || deeper > 512 ? Clutter::much : Clutter::none;
+    filled_by_ = &queue;
+    if (minds_overlaps_ ? added > 2 * most || deeper > 64 : added > most || deeper > 512) {
+        due_ = Eviction::now;
+    } else if (minds_overlaps_ && (added > most || deeper > 12) && count() >= postponed_until_count_) {
+        due_ = Eviction::when_idle;
     }
-    if (added > 2 * most || deeper > 64) {
-        return Clutter::much;
-    }
-    return added > most || deeper > 12 ? Clutter::some : Clutter::none;
 }
 
-void SubBuffers::shed() noexcept {
+void SubBuffers::review_before_lending(const OrderedQueue& queue, std::size_t offset, std::size_t size) noexcept {
+    if (minds_overlaps_ && coverage_.deepest() > 32 && !cache_.contains({offset, size})) {
+        filled_by_ = &queue;
+        due_ = Eviction::now;
+    }
+}
+
+void SubBuffers::postpone() noexcept {
+    due_ = Eviction::not_due;
+    postponed_until_count_ = count() + 8;
+}
+
+void SubBuffers::evict(const Coverage& busy) noexcept {
     Coverage staying;
     auto first_staying = stack_.end();
     for (std::size_t index = stack_.size(); index-- > 0;) {
         const Cache::iterator entry = stack_[index];
         const auto [offset, size] = entry->first;
-        if (minds_overlaps_ && (staying.reaches(offset, size) || is_held_elsewhere(entry->second))) {
+        if (minds_overlaps_ &&
+            (busy.reaches(offset, size) || staying.reaches(offset, size) || is_held_elsewhere(entry->second))) {
             staying.add(offset, size);
             *--first_staying = entry;
         } else {
@@ -83,6 +100,8 @@ void SubBuffers::shed() noexcept {
     count_left_ = count();
     depth_left_ = staying.deepest();
     coverage_ = std::move(staying);
+    due_ = Eviction::not_due;
+    postponed_until_count_ = 0;
 }
 
 } // namespace clbuf::detail

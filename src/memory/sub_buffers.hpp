@@ -12,40 +12,49 @@
 
 namespace clbuf::detail {
 
-/// NVIDIA's driver crashes when a sub-buffer is destroyed while a newer one overlaps it. Its commands also slow down
-/// with the square of the number that overlap theirs: by 0.3 ms at 250, and by 8 ms at 500.
-inline bool minds_overlaps(const Device& device) {
-    return device.platform.starts_with("NVIDIA");
-}
+class OrderedQueue;
 
-/// The sub-buffers of one allocation, made on first use and cached until there are too many.
+/// The sub-buffers of one driver allocation, made on first use and cached until there are too many.
+///
+/// NVIDIA's driver "minds overlaps": it crashes when a sub-buffer is destroyed while a newer one overlaps it, and its
+/// commands slow down with the square of the number that overlap theirs, by 0.3 ms at 250 and by 8 ms at 500.
 class SubBuffers {
 public:
-    /// How badly they need shedding.
-    enum class Clutter { none, some, much };
+    /// When the cache should be emptied.
+    enum class Eviction {
+        not_due,
+        when_idle, ///< If the queue is idle, or becomes so in a moment.
+        now,       ///< Even if that means waiting for the queue.
+    };
 
-    SubBuffers(cl::Buffer root, bool minds_overlaps) : root_(std::move(root)), minds_overlaps_(minds_overlaps) {}
+    SubBuffers(cl::Buffer root, const Device& device);
     SubBuffers(const SubBuffers&) = delete;
     SubBuffers& operator=(const SubBuffers&) = delete;
     ~SubBuffers();
 
     cl_mem root() const noexcept { return root_(); }
     std::size_t count() const noexcept { return stack_.size(); }
+    bool minds_overlaps() const noexcept { return minds_overlaps_; }
 
-    /// The sub-buffer of these bytes, good until shed(). `created` counts the new ones.
+    /// The sub-buffer of these bytes, which is valid until the next eviction. If it is new, `created` goes up by one.
     const cl::Buffer& at(std::size_t offset, std::size_t size, std::size_t& created);
 
-    bool has(std::size_t offset, std::size_t size) const { return cache_.contains({offset, size}); }
+    /// Call after a command on `queue` has needed a new sub-buffer. If there are now too many, eviction falls to the
+    /// next call on that queue, so that only the thread whose work filled the cache ever waits for it.
+    void review(const OrderedQueue& queue, std::size_t live_buffers) noexcept;
+    /// Call before the host is given these bytes' sub-buffer, since the older ones under it must stay as long as it
+    /// does.
+    void review_before_lending(const OrderedQueue& queue, std::size_t offset, std::size_t size) noexcept;
 
-    Clutter clutter(std::size_t live_buffers) const noexcept;
-    /// Whether a handle that the host keeps could hold too many older ones in place.
-    bool would_trap_many() const noexcept { return minds_overlaps_ && coverage_.deepest() > 32; }
+    Eviction due_on(const OrderedQueue& queue) const noexcept {
+        return &queue == filled_by_ ? due_ : Eviction::not_due;
+    }
+    /// Puts off an eviction that found the queue busy, until a few more sub-buffers have been made.
+    void postpone() noexcept;
 
-    /// Whether shed() needs all commands on them to have ended.
-    bool sheds_only_when_idle() const noexcept { return minds_overlaps_; }
-    /// Releases them, newest first. Where the driver minds overlaps, one that somebody else holds stays, and so do the
-    /// older ones under any that stays.
-    void shed() noexcept;
+    /// Releases the sub-buffers, newest first. Where the driver minds overlaps, those stay that lie in `busy` bytes or
+    /// that somebody else holds, and so do the older ones under any that stays.
+    void evict(const Coverage& busy = {}) noexcept;
 
 private:
     using Cache = std::map<std::pair<std::size_t, std::size_t>, cl::Buffer>;
@@ -55,7 +64,11 @@ private:
     Cache cache_;
     std::vector<Cache::iterator> stack_; ///< Oldest first.
     Coverage coverage_;
-    // What the last shed() had to leave.
+
+    Eviction due_ = Eviction::not_due;
+    const OrderedQueue* filled_by_ = nullptr;
+    std::size_t postponed_until_count_ = 0;
+    // What the last eviction had to leave.
     std::size_t count_left_ = 0;
     std::size_t depth_left_ = 0;
 };

@@ -139,9 +139,9 @@ TEST_CASE("host access modes restrict the host alone") {
     results.copy_from(input);
     CHECK(results.download() == std::vector{1.F, 2.F});
     check_throws<ArgumentError>([&] { input.view(0, 1).download(); }, {"'input' is write-only"});
-    check_throws<ArgumentError>([&] { results.assign({1}); }, {"'results' is read-only"});
-    check_throws<ArgumentError>([&] { results.map(); }, {"read-only"});
-    CHECK(std::as_const(results).map()[1] == 2);
+    check_throws<ArgumentError>([&] { results.view().upload({1, 2}); }, {"'results' is read-only"});
+    check_throws<ArgumentError>([&] { results.view().map(); }, {"read-only"});
+    CHECK(results.map()[1] == 2);
     CHECK(IntegerBuffer(shared_context(), 1).type().name() == "int");
 }
 

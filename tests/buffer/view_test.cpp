@@ -59,7 +59,7 @@ TEST_CASE("copies may overlap, or cross contexts") {
     BufferGPU<int> elsewhere(Context(), 3);
     elsewhere.copy_from(values.view(2, 3));
     CHECK(elsewhere.download() == std::vector{2, 3, 4});
-    check_throws<ArgumentError>([&] { elsewhere.copy_from(values); }, {"5 elements", "3 elements"});
+    check_throws<ArgumentError>([&] { elsewhere.view().copy_from(values); }, {"5 elements", "3 elements"});
 }
 
 TEST_CASE("a view can be read as another type, but never loses its constness") {

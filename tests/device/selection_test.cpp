@@ -56,6 +56,15 @@ TEST_CASE("a device is chosen by number, type or name, and an option beats the e
     check_throws<ArgumentError>([] { Context({.device = "99"}); }, {"'99'"});
 }
 
+TEST_CASE("a job can be spread over all suitable devices of the best one's type") {
+    const ScopedVariable variable("CLBUF_DEVICE", " CPU");
+    CHECK(select_devices().size() == device_count(DeviceType::cpu));
+    CHECK(select_devices().front() == select_device());
+    CHECK(select_devices({.device = "1"}) == std::vector{devices()[1]});
+    const auto promote = [](Device& device) { device.type = device.number == 1 ? DeviceType::gpu : DeviceType::cpu; };
+    CHECK(select_devices({.device = "best", .configure = promote}) == std::vector{devices()[1]});
+}
+
 TEST_CASE("a device is found by predicate or comparator") {
     CHECK(find_device([](const Device& device) { return device.number == 1; })->number == 1);
     CHECK_FALSE(find_device([](const Device&) { return true; }, DeviceType::accelerator));

@@ -1,1 +1,1 @@
-core_tests += files('pool_test.cpp')
+core_tests += files('churn_test.cpp', 'compaction_test.cpp', 'pool_test.cpp')

@@ -1,3 +1,4 @@
+#include "memory/bytes.hpp"
 #include "support/errors.hpp"
 #include "support/raw_opencl.hpp"
 
@@ -8,21 +9,10 @@
 #include <random>
 
 using namespace clbuf;
+using test::bytes;
 using test::check_throws;
-
-namespace {
-
-constexpr std::size_t mib = std::size_t{1} << 20U;
-
-BufferGPU<char> bytes(const Context& context, std::size_t size, const std::string& name = {}) {
-    return {context, size, uninitialized, {.name = name}};
-}
-
-void describe_as_nvidia(Device& device) {
-    device.platform.insert(0, "NVIDIA ");
-}
-
-} // namespace
+using test::describe_as_nvidia;
+using test::mib;
 
 TEST_CASE("a steady workload asks the driver for nothing once warm") {
     const Context context;
@@ -45,6 +35,7 @@ TEST_CASE("a steady workload asks the driver for nothing once warm") {
     frame();
     CHECK(context.stats().driver_allocations == warm.driver_allocations);
     CHECK(context.stats().sub_buffers_created == warm.sub_buffers_created);
+    CHECK(context.stats().bytes_moved == 0);
 }
 
 TEST_CASE("small buffers share an allocation, and trim gives idle ones back") {

@@ -4,13 +4,25 @@
 #include <CL/cl.h>
 
 #include <atomic>
+#include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
+#include <string_view>
 
 namespace clbuf::test {
 namespace {
 
 std::atomic<Fault*> active_fault{nullptr};
 std::atomic<std::ptrdiff_t> references{0};
+std::function<void()> on_wait;
+
+[[maybe_unused]] const int with_two_pocl_devices = setenv("POCL_DEVICES", "pthread basic", 0);
+
+void note_wait(bool waits = true) {
+    if (waits && on_wait) {
+        on_wait();
+    }
+}
 
 bool fails(Call call) {
     Fault* const fault = active_fault;
@@ -54,6 +66,14 @@ bool Fault::strikes(Call call) noexcept {
     return number >= first_ && number <= last_;
 }
 
+OnWait::OnWait(std::function<void()> call) {
+    on_wait = std::move(call);
+}
+
+OnWait::~OnWait() {
+    on_wait = nullptr;
+}
+
 std::ptrdiff_t live_references() {
     return references;
 }
@@ -93,6 +113,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+    note_wait();
     return create(Call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE, REAL(clCreateBuffer), status, context, flags,
                   size, host);
 }
@@ -134,11 +155,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset, size_t size,
                            void* host, WAITS) {
+    note_wait(blocking);
     return enqueue(REAL(clEnqueueReadBuffer), event, queue, memory, blocking, offset, size, host, count, waits);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset, size_t size,
                             const void* host, WAITS) {
+    note_wait(blocking);
     return enqueue(REAL(clEnqueueWriteBuffer), event, queue, memory, blocking, offset, size, host, count, waits);
 }
 
@@ -162,6 +185,7 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, WAITS) {
 
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, cl_map_flags flags, size_t offset,
                          size_t size, WAITS, cl_int* status) {
+    note_wait(blocking);
     void* host = nullptr;
     const auto map = [&](cl_event* made) {
         host = REAL(clEnqueueMapBuffer)(queue, memory, blocking, flags, offset, size, count, waits, made, status);
@@ -171,7 +195,15 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking
     return host;
 }
 
+cl_int clFinish(cl_command_queue queue) {
+    note_wait();
+    return REAL(clFinish)(queue);
+}
+
 cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+    cl_int progress = CL_COMPLETE;
+    REAL(clGetEventInfo)(*events, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress, nullptr);
+    note_wait(progress > CL_COMPLETE);
     const cl_int status = REAL(clWaitForEvents)(count, events);
     return fails(Call::completion) ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
 }
@@ -181,6 +213,15 @@ cl_int clGetEventInfo(cl_event event, cl_event_info fact, size_t size, void* val
     if (fact == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) == CL_COMPLETE &&
         fails(Call::completion)) {
         *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
+    }
+    return status;
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info fact, size_t size, void* value, size_t* written) {
+    const cl_int status = REAL(clGetDeviceInfo)(device, fact, size, value, written);
+    const std::string_view name = fact == CL_DEVICE_NAME && value != nullptr ? static_cast<char*>(value) : "";
+    if (name.starts_with("basic") || name.starts_with("cpu-minimal")) {
+        std::memcpy(value, "llvmpipe", 8);
     }
     return status;
 }

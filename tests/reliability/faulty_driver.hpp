@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 
 namespace clbuf::test {
 
 // This test program defines OpenCL's entry points itself, and passes each call on to the real library.
+// PoCL's single-threaded device goes by the name of llvmpipe.
 
 enum class Call { setup, allocation, build, enqueue, completion };
 
@@ -28,6 +30,15 @@ private:
     std::size_t first_;
     std::size_t last_;
     std::size_t calls_ = 0;
+};
+
+/// While it lives, `call` runs before each driver call that may wait for the device.
+class OnWait {
+public:
+    explicit OnWait(std::function<void()> call);
+    OnWait(const OnWait&) = delete;
+    OnWait& operator=(const OnWait&) = delete;
+    ~OnWait();
 };
 
 /// References to OpenCL objects that have been taken and not given back.

@@ -1,4 +1,4 @@
-core_tests += files('lifetime_test.cpp', 'model_test.cpp', 'threads_test.cpp')
+core_tests += files('guest_test.cpp', 'lifetime_test.cpp', 'model_test.cpp', 'threads_test.cpp')
 
 statics_at_exit = executable('statics-at-exit', 'statics_at_exit.cpp',
   cpp_args: '-DCLBUF_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
@@ -6,6 +6,7 @@ statics_at_exit = executable('statics-at-exit', 'statics_at_exit.cpp',
 
 # These change the whole process: its OpenCL entry points, and its locale.
 if get_option('mesh')
-  test_suites += {'faults': {'sources': files('fault_test.cpp', 'faulty_driver.cpp', 'locale_test.cpp'),
+  test_suites += {'faults': {'sources': files('fault_test.cpp', 'faulty_driver.cpp', 'locale_test.cpp',
+    'pressure_test.cpp'),
     'dependencies': [mesh_dep, opencl, test_json, dependency('dl')]}}
 endif

@@ -2,6 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <chrono>
 #include <cmath>
 #include <random>
 
@@ -79,6 +80,19 @@ void held_over_peak(const Device& device, unsigned seed) {
             .target = 1.3});
 }
 
+/// The time for each buffer must not grow with their number.
+void free_without_pooling(const Device& device, std::size_t count) {
+    const Context context({.device = device, .pooling = false});
+    std::vector<BufferGPU<float>> live;
+    std::generate_n(std::back_inserter(live), count, [&] { return BufferGPU<float>(context, 16, uninitialized); });
+    const auto start = std::chrono::steady_clock::now();
+    live.clear();
+    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
+    report({.work = fmt::format("free one of {} buffers, without pooling", count),
+            .value = time.count() / static_cast<double>(count),
+            .unit = "us"});
+}
+
 void run_pool(const Context& context) {
     make_fill_free(context, 1);
     make_fill_free(context, 256);
@@ -87,6 +101,9 @@ void run_pool(const Context& context) {
     }
     for (const unsigned seed : {1, 2, 3}) {
         held_over_peak(context.device(), seed);
+    }
+    for (const std::size_t count : {10'000, 100'000}) {
+        free_without_pooling(context.device(), count);
     }
 }
 

@@ -2,13 +2,12 @@
 
 #include "messages.hpp"
 
+#include <clbuf/replace_file.hpp>
+
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <random>
 #include <system_error>
 
 namespace clbuf::cli {
@@ -21,31 +20,6 @@ namespace {
 /// Through a symbolic link, it is the link's target that is replaced.
 std::filesystem::path real_destination(const std::filesystem::path& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-}
-
-/// Has `write` fill a temporary file, and renames that. If `write` returns false, errno tells why.
-void replace(const std::filesystem::path& path,
-             const std::function<bool(std::FILE*, const std::filesystem::path&)>& write) {
-    require_writable(path);
-    const auto destination = real_destination(path);
-    const auto temporary = destination.parent_path() / ".clbuf-" += std::to_string(std::random_device()());
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(temporary.c_str(), "wbx"), std::fclose);
-    if (!file) {
-        fail_writing(path, errno);
-    }
-    std::error_code ignored;
-    if (const auto old = status(destination, ignored); exists(old)) {
-        permissions(temporary, old.permissions(), ignored);
-    }
-    try {
-        if (!write(file.get(), temporary) || fsync(fileno(file.get())) != 0 ||
-            std::rename(temporary.c_str(), destination.c_str()) != 0) {
-            fail_writing(path, errno);
-        }
-    } catch (...) {
-        remove(temporary, ignored);
-        throw;
-    }
 }
 
 } // namespace
@@ -90,17 +64,14 @@ void check_output(std::string_view option, const std::string& path, std::initial
 }
 
 void write_whole(const std::filesystem::path& path, std::string_view bytes) {
-    replace(path, [&](std::FILE* file, const std::filesystem::path&) {
-        return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
-    });
+    require_writable(path);
+    replace_file(path, bytes);
 }
 
 void write_whole_with(const std::filesystem::path& path,
                       const std::function<void(const std::filesystem::path&)>& write) {
-    replace(path, [&](std::FILE*, const std::filesystem::path& temporary) {
-        write(temporary);
-        return true;
-    });
+    require_writable(path);
+    replace_file_with(path, write);
 }
 
 } // namespace clbuf::cli

@@ -13,20 +13,11 @@
 namespace clbuf::cli {
 namespace {
 
-/// One on each allowed device of the chosen kind, or only on the device that CLBUF_DEVICE singles out.
+/// One context on each device that CLBUF_DEVICE leaves to choose from.
 std::vector<Context> batch_contexts() {
-    std::vector<Context> contexts{Context()};
-    const Device chosen = contexts.front().device();
-    const char* const variable = std::getenv("CLBUF_DEVICE");
-    std::string choice = lower_case(variable != nullptr ? variable : "");
-    std::erase(choice, ' ');
-    if (!choice.empty() && choice != "best" && choice != to_string(chosen.type)) {
-        return contexts;
-    }
-    for (const Device& device : allowed_devices(chosen.type)) {
-        if (device != chosen) {
-            contexts.emplace_back(ContextOptions{.device = device});
-        }
+    std::vector<Context> contexts;
+    for (const Device& device : select_devices()) {
+        contexts.emplace_back(ContextOptions{.device = device});
     }
     return contexts;
 }

@@ -43,7 +43,7 @@ void Runner::operator()() {
 
     report_time(trial.time());
     if (!job.trace.empty()) {
-        write_whole_with(job.trace, [&](const std::filesystem::path& file) { context_->write_trace(file); });
+        context_->write_trace(job.trace);
     }
     if (!unexpected.empty()) {
         reject("'{}' is not as expected", unexpected);

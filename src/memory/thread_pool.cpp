@@ -1,14 +1,14 @@
-#include "memory/crew.hpp"
+#include "memory/thread_pool.hpp"
 
 namespace clbuf::detail {
 
-Crew::Crew(unsigned size) {
+ThreadPool::ThreadPool(unsigned size) {
     while (threads_.size() < size) {
         threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
     }
 }
 
-void Crew::run(const std::function<void()>& lead, const std::function<void()>& help) {
+void ThreadPool::run(const std::function<void()>& lead, const std::function<void()>& help) {
     std::unique_lock lock(mutex_);
     job_ = &help;
     ++jobs_posted_;
@@ -22,7 +22,7 @@ void Crew::run(const std::function<void()>& lead, const std::function<void()>& h
     job_left_.wait(lock, [this] { return working_ == 0; });
 }
 
-void Crew::serve(const std::stop_token& stop) {
+void ThreadPool::serve(const std::stop_token& stop) {
     std::size_t jobs_seen = 0;
     std::unique_lock lock(mutex_);
     while (job_posted_.wait(lock, stop, [&] { return job_ != nullptr && jobs_posted_ != jobs_seen; })) {

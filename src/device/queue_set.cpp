@@ -1,4 +1,4 @@
-#include "device/lanes.hpp"
+#include "device/queue_set.hpp"
 
 #include "base/text.hpp"
 
@@ -27,43 +27,43 @@ cl::CommandQueue retain_host_queue(cl_command_queue queue, cl_context context) {
     return retained;
 }
 
-Lanes::Lanes(cl::CommandQueue first) : first_(&lanes_.emplace_back(std::move(first), 0)) {
+QueueSet::QueueSet(cl::CommandQueue first) : first_(&queues_.emplace_back(std::move(first), 0)) {
     first_->users = 1;
 }
 
-Lane& Lanes::spare() {
+OrderedQueue& QueueSet::spare() {
     // One with work still on it would make its new user wait, but queues must not pile up either.
     constexpr std::size_t most_left_working = 16;
-    std::vector<Lane*> working;
-    for (Lane& lane : lanes_) {
-        if (lane.users == 0) {
-            lane.checkpoint();
-            if (lane.is_idle()) {
-                return lane;
+    std::vector<OrderedQueue*> working;
+    for (OrderedQueue& queue : queues_) {
+        if (queue.users == 0) {
+            queue.checkpoint();
+            if (queue.is_idle()) {
+                return queue;
             }
-            working.push_back(&lane);
+            working.push_back(&queue);
         }
     }
     if (working.size() >= most_left_working) {
         return *working[times_reused_++ % working.size()];
     }
-    const cl::CommandQueue& model = first_->queue();
+    const cl::CommandQueue& model = first_->handle();
     const cl::Context context(query<cl_context>(model, CL_QUEUE_CONTEXT), true);
-    return lanes_.emplace_back(make_queue(context, query<cl_device_id>(model, CL_QUEUE_DEVICE), is_profiling(model)),
-                               lanes_.size());
+    return queues_.emplace_back(make_queue(context, query<cl_device_id>(model, CL_QUEUE_DEVICE), is_profiling(model)),
+                                queues_.size());
 }
 
-void Lanes::add_user(Lane& lane) {
-    if (lane.users == 0) {
+void QueueSet::add_user(OrderedQueue& queue) {
+    if (queue.users == 0) {
         // Commands that ran alone have no events. Close them off, so that waiting for them waits for nothing later.
         first_->checkpoint();
         ++in_use_;
     }
-    ++lane.users;
+    ++queue.users;
 }
 
-void Lanes::remove_user(Lane& lane) noexcept {
-    if (--lane.users == 0) {
+void QueueSet::remove_user(OrderedQueue& queue) noexcept {
+    if (--queue.users == 0) {
         --in_use_;
     }
 }

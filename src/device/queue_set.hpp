@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/lane.hpp"
+#include "device/ordered_queue.hpp"
 
 #include <deque>
 
@@ -13,30 +13,29 @@ bool is_profiling(const cl::CommandQueue& queue);
 /// Retains a host application's queue, after checking that it is in-order and belongs to `context`.
 cl::CommandQueue retain_host_queue(cl_command_queue queue, cl_context context);
 
-/// All of a context's queues. Stamps point at them, so one that falls out of use is kept, and handed out again.
-/// Not thread-safe.
-class Lanes {
+/// All of a context's queues. Ordering records point at them, so one that falls out of use is kept, and handed out
+/// again. Not thread-safe.
+class QueueSet {
 public:
-    explicit Lanes(cl::CommandQueue first);
+    explicit QueueSet(cl::CommandQueue first);
 
-    Lane& first() noexcept { return *first_; }
-    std::size_t size() const noexcept { return lanes_.size(); }
-    Lane& operator[](std::size_t index) noexcept { return lanes_[index]; }
-    auto begin() noexcept { return lanes_.begin(); }
-    auto end() noexcept { return lanes_.end(); }
+    OrderedQueue& first() noexcept { return *first_; }
+    auto begin() noexcept { return queues_.begin(); }
+    auto end() noexcept { return queues_.end(); }
 
     /// Whether more than one is in use. Only then is an event for each command worth its cost.
     bool several() const noexcept { return in_use_ > 1; }
 
     /// A queue that nobody uses, with the first one's device and profiling.
-    Lane& spare();
+    OrderedQueue& spare();
 
-    void add_user(Lane& lane);
-    void remove_user(Lane& lane) noexcept;
+    /// These count the Queue handles that refer to a queue.
+    void add_user(OrderedQueue& queue);
+    void remove_user(OrderedQueue& queue) noexcept;
 
 private:
-    std::deque<Lane> lanes_;
-    Lane* first_;
+    std::deque<OrderedQueue> queues_;
+    OrderedQueue* first_;
     std::size_t in_use_ = 1;
     std::size_t times_reused_ = 0;
 };

@@ -8,14 +8,14 @@
 
 namespace clbuf::detail {
 
-/// Threads that sleep between jobs. One caller at a time.
-class Crew {
+/// Worker threads that sleep between jobs. Only one thread at a time may call run().
+class ThreadPool {
 public:
-    explicit Crew(unsigned size);
-    Crew(const Crew&) = delete;
-    Crew& operator=(const Crew&) = delete;
+    explicit ThreadPool(unsigned size);
+    ThreadPool(const ThreadPool&) = delete;
+    ThreadPool& operator=(const ThreadPool&) = delete;
 
-    /// Runs `lead` here, and meanwhile `help` on each thread that wakes in time. Neither may throw.
+    /// Runs `lead` on the calling thread, and `help` on each worker that wakes before that ends. Neither may throw.
     void run(const std::function<void()>& lead, const std::function<void()>& help);
 
 private:
