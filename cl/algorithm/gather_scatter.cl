@@ -54,7 +54,8 @@ INLINE void move_chunk(Move move, Span words) {
         }
         UNROLLED for (uint i = 0; i < BATCH; ++i) {
             const ulong own = first + i * GROUP;
-            if (i * GROUP < left && (SCATTERS ? true : indices[i] < move.limit)) {
+            const bool is_readable = SCATTERS ? true : indices[i] < move.limit;
+            if (i * GROUP < left && is_readable) {
                 batch[i] = move.input[SCATTERS ? own : (ulong)indices[i] * WORDS + own % WORDS];
             }
         }
