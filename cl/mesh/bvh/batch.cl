@@ -13,8 +13,7 @@ typedef struct {
     global const uint* order;
     uint count;
     float min_distance, max_distance;
-    /// Each is a BvhHit. A built-in type spares the program a second build, to learn the struct's size.
-    global float4* hits;
+    global BvhHit* hits;
     /// For BVH_ALL_HITS: receives each ray's count or, when there are `hits` to fill, tells where its list begins.
     global ulong* offsets;
 } Batch;
@@ -28,14 +27,13 @@ BVH_INLINE void start_query(BvhGoal goal, Batch batch, uint query, BvhSearch* se
     bvh_search_start(goal, search, batch.tree, vload3(query, batch.points), direction, batch.min_distance,
                      batch.max_distance);
     if (goal == BVH_ALL_HITS && batch.hits) {
-        search->list = (global BvhHit*)batch.hits + batch.offsets[query];
+        search->list = batch.hits + batch.offsets[query];
     }
 }
 
 BVH_INLINE void finish_query(BvhGoal goal, Batch batch, uint query, const BvhSearch* search) {
     if (goal != BVH_ALL_HITS) {
-        const BvhHit hit = bvh_search_result(goal, search, batch.max_distance);
-        batch.hits[query] = (float4)(hit.distance, as_float(hit.triangle), hit.u, hit.v);
+        batch.hits[query] = bvh_search_result(goal, search, batch.max_distance);
     } else if (!batch.hits) {
         batch.offsets[query] = search->hit_count;
     }
@@ -87,7 +85,7 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
         links[slot] = BVH_NO_LINK;
     }
 
-    const bool is_large = as_uint(batch.tree[BVH_FIRST_LEAF_WORD]) > CACHED_NODE_WORDS;
+    const bool is_large = bvh_header(batch.tree)->first_leaf_word > CACHED_NODE_WORDS;
     uint busy = 0;
     while (busy != 0 || next < end) {
         for (uint idle = ~busy; idle != 0 && next < end; ++next) {

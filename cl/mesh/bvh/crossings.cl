@@ -19,21 +19,9 @@ typedef struct {
     uint stack[(CLBUF_BVH_WIDTH - 1) * CLBUF_BVH_MAX_LEVELS + 1];
 } BvhCrossings;
 
-/// Whether a ray along its last axis meets each child's box and slab.
-BVH_INLINE BvhChildInt bvh_axis_meets_children(const BvhRay* ray, global const float* node) {
-    const uint3 rows = 2 * ray->axes;
-    const float3 origin = ray->origin;
-    const BvhChildFloat entry = (bvh_row(node, ray->entry_rows.z) - origin.z) * ray->pace.z;
-    const BvhChildFloat exit = (bvh_row(node, ray->entry_rows.z ^ 1) - origin.z) * ray->pace.z;
-    return (bvh_row(node, rows.x) <= origin.x) & (bvh_row(node, rows.x + 1) >= origin.x) &
-           (bvh_row(node, rows.y) <= origin.y) & (bvh_row(node, rows.y + 1) >= origin.y) & (exit >= 0) &
-           bvh_meets_slabs(ray, node, BVH_MAX(entry, (BvhChildFloat)0), exit);
-}
-
 BVH_INLINE void bvh_cross_node(BvhCrossings* walk, global const float* tree, uint link, bool along_axis) {
     global const float* node = tree + bvh_node_word(link);
-    uint met = bvh_child_bits(along_axis ? bvh_axis_meets_children(&walk->ray, node)
-                                         : bvh_ray_to_children(&walk->ray, node) < INFINITY);
+    uint met = bvh_child_bits(bvh_ray_to_children(&walk->ray, node, along_axis) < INFINITY);
     while (met != 0) {
         const uint child = bvh_highest_bit(met);
         met ^= 1u << child;
@@ -49,13 +37,9 @@ BVH_INLINE void bvh_cross_leaf(BvhCrossings* walk, global const float* tree, uin
     uint at = 0;
     do {
         const BvhTriangles triangles = bvh_load_triangles(tree + bvh_leaf_word(tree, link), count, at, ray->axes);
-        const BvhVector a = bvh_shear(ray, triangles.a);
-        const BvhVector b = bvh_shear(ray, triangles.b);
-        const BvhVector c = bvh_shear(ray, triangles.c);
-        const BvhPassage passage = bvh_pass(a, b, c, true);
-        const BvhPlace place = bvh_place_of_passage(ray, passage, (BvhVector){a.z, b.z, c.z});
-        walk->crossed |= bvh_bits(triangles.present & (place.measure < INFINITY)) << at;
-        walk->leaving |= bvh_bits((passage.area.x + passage.area.y + passage.area.z) * ray->pace.z > 0) << at;
+        const BvhRayHits hits = bvh_ray_to_triangles(ray, triangles, true);
+        walk->crossed |= bvh_bits(triangles.present & (hits.place.measure < INFINITY)) << at;
+        walk->leaving |= bvh_bits(hits.is_leaving) << at;
         at += BVH_LANES;
     } while (at < count);
 }
@@ -81,7 +65,8 @@ BVH_INLINE bool bvh_advance(BvhCrossings* walk, global const float* tree, BvhCro
     }
     const uint at = bvh_highest_bit(walk->crossed);
     walk->crossed ^= 1u << at;
-    crossing->triangle = bvh_load_index(tree + bvh_leaf_word(tree, walk->leaf), bvh_leaf_count(walk->leaf), at);
+    const size_t word = bvh_leaf_word(tree, walk->leaf) + bvh_index_word(bvh_leaf_count(walk->leaf), at);
+    crossing->triangle = as_uint(tree[word]) & BVH_INDEX_BITS;
     crossing->sign = (int)(walk->leaving >> at & 1) * 2 - 1;
     return true;
 }
@@ -99,9 +84,8 @@ BVH_INLINE int bvh_sum_crossings(BvhCrossings* walk, global const float* tree, g
 /// A ray that is not finite, or has no direction, has no crossings.
 BVH_INLINE void bvh_start_crossings(BvhCrossings* walk, global const float* tree, float3 origin, float3 direction,
                                     float min_distance) {
-    const float scale = tree[BVH_SCALE];
-    walk->ray = bvh_make_ray(origin * scale, direction, min_distance > 0 ? min_distance * scale : 0);
-    bvh_start_at_root(walk, bvh_is_finite(origin) & bvh_is_finite(direction) & (bvh_largest_magnitude(direction) > 0));
+    walk->ray = bvh_make_ray(origin, direction, min_distance, bvh_header(tree)->scale);
+    bvh_start_at_root(walk, bvh_is_ray(origin, direction));
 }
 
 /// Gives another crossing, or returns false at the end. One through a shared edge or vertex is given once.
@@ -119,18 +103,15 @@ BVH_INLINE int bvh_winding(global const float* tree, global const char* weights,
 
 /// The same, along whichever of the six axis directions leaves the mesh's box soonest.
 BVH_INLINE int bvh_winding_along_axis(global const float* tree, global const char* weights, float3 origin) {
-    const float3 point = origin * tree[BVH_SCALE];
-    const float3 down = point - vload3(0, tree + BVH_LOW_CORNER);
-    const float3 up = vload3(0, tree + BVH_HIGH_CORNER) - point;
+    const float3 point = origin * bvh_header(tree)->scale;
+    const float3 down = point - vload3(0, bvh_header(tree)->low);
+    const float3 up = vload3(0, bvh_header(tree)->high) - point;
     const float3 way = BVH_MIN(down, up);
     const uint axis = way.x <= way.y && way.x <= way.z ? 0 : way.y <= way.z ? 1 : 2;
     const bool goes_down = bvh_with_last(down - up, axis).z < 0;
 
     BvhCrossings walk;
-    walk.ray = (BvhRay){.axes = bvh_axes_with_last(axis),
-                        .entry_rows = 2 * axis + goes_down,
-                        .origin = bvh_with_last(point, axis),
-                        .pace = goes_down ? -1.0f : 1.0f};
+    walk.ray = bvh_ray_from_shear(point, axis, 0, goes_down ? -1 : 1, 0);
     bvh_start_at_root(&walk, bvh_is_finite(point));
     return bvh_sum_crossings(&walk, tree, weights, true);
 }

@@ -18,6 +18,8 @@ typedef float16 BvhChildFloat;
 typedef int16 BvhChildInt;
 typedef float16 BvhFloat;
 typedef int16 BvhInt;
+#define BVH_AS_INT as_int16
+#define BVH_AS_FLOAT as_float16
 
 // CPU compilers make one instruction of these, and several of fmin and fmax. A NaN in `a` gives `b`.
 #define BVH_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -73,6 +75,8 @@ typedef float4 BvhChildFloat;
 typedef int4 BvhChildInt;
 typedef float BvhFloat;
 typedef int BvhInt;
+#define BVH_AS_INT as_int
+#define BVH_AS_FLOAT as_float
 
 #define BVH_MIN(a, b) fmin(a, b)
 #define BVH_MAX(a, b) fmax(a, b)
@@ -116,8 +120,41 @@ BVH_INLINE BvhVector bvh_minus_times(BvhVector a, BvhFloat times, BvhVector b) {
     return (BvhVector){a.x - times * b.x, a.y - times * b.y, a.z - times * b.z};
 }
 
+BVH_INLINE BvhVector bvh_times(BvhVector a, BvhFloat factor) {
+    return (BvhVector){a.x * factor, a.y * factor, a.z * factor};
+}
+
 BVH_INLINE BvhFloat bvh_dot(BvhVector a, BvhVector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+BVH_INLINE BvhVector bvh_select(BvhInt condition, BvhVector a, BvhVector b) {
+    return (BvhVector){condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
+}
+
+/// The largest magnitude among a vector's components.
+BVH_INLINE BvhFloat bvh_max_norm(BvhVector a) {
+    const BvhFloat of_two = BVH_MAX(fabs(a.x), fabs(a.y));
+    return BVH_MAX(of_two, fabs(a.z));
+}
+
+/// The power of two, at most 1, that brings a magnitude below 2^(`exponent` + 1).
+BVH_INLINE BvhFloat bvh_shrinking(BvhFloat magnitude, int exponent) {
+    const BvhInt excess = (BVH_AS_INT(magnitude) & 0x7f800000) - ((127 + exponent) << 23);
+    return BVH_AS_FLOAT(as_int(1.0f) - (excess > 0 ? excess : (BvhInt)0));
+}
+
+/// A vector for each child of a node.
+typedef struct {
+    BvhChildFloat x, y, z;
+} BvhChildVector;
+
+BVH_INLINE BvhChildVector bvh_for_each_child(float3 v) {
+    return (BvhChildVector){v.x, v.y, v.z};
+}
+
+BVH_INLINE BvhChildFloat bvh_along(BvhChildVector a, float3 direction) {
+    return a.x * direction.x + a.y * direction.y + a.z * direction.z;
 }
 
 #endif

@@ -1,34 +1,53 @@
 // A tree is one array of words: a header, the nodes level by level from the root, then the triangles leaf by leaf.
-// Its coordinates are the mesh's times a power of two, which is exact and keeps their squares in range.
+// Its coordinates are the mesh's times a power of two, which is exact. That brings the core, which is the mesh without
+// its strays, to about 2^30, where squares neither overflow nor underflow. A stray's may be as large as 2^101.
 #ifndef CLBUF_BVH_LAYOUT_CL
 #define CLBUF_BVH_LAYOUT_CL
 
 #include "lanes.cl"
 
-// The header's words.
-#define BVH_SCALE 0
-#define BVH_FIRST_LEAF_WORD 1
-#define BVH_LOW_CORNER 4
-#define BVH_HIGH_CORNER 8
+/// The device's bvh::Header.
+typedef struct {
+    /// The tree's units for each of the mesh's.
+    float scale;
+    uint first_leaf_word;
+    /// The core's box.
+    float low[3], high[3];
+} BvhHeader;
 
 // A node has rows with a word for each child. The first six are a box: low x, high x, ... high z.
-// After the links comes a slab: a normal no longer than 1, and the low and high offsets along it. Where a surface is
-// flat, the slab cuts away most of the box, which spares distant points and grazing rays most leaves.
+// After the links comes a slab: a unit normal, and the low and high offsets along it. Where a surface is flat, the slab
+// cuts away most of the box, which spares distant points and grazing rays most leaves.
 #define BVH_LINK_ROW 6
 #define BVH_NORMAL_ROW 7
 #define BVH_SLAB_ROW 10
 #define BVH_ROWS 12
+
+// A child that holds slivers may have an oriented box instead. Its six sides are then in a frame of its own, and the
+// slab's rows hold a quaternion that rotates into that frame, and a taper. At a given x, the low and high y lie taper
+// times x farther out, which fits the wedges of a fan. The quaternion's w exceeds the taper, which tells the two apart.
+#define BVH_ROTATION_ROW 7
+#define BVH_TAPER_ROW 11
 
 // A link is a node's index, or a leaf: this flag, the position of its first triangle, and its count less one.
 #define BVH_LEAF 0x80000000u
 #define BVH_ROOT 0u
 #define BVH_NO_LINK 0xffffffffu
 
+#define BVH_XYZ ((uint3)(0, 1, 2))
+
 // A triangle's index is stored with this bit, so that a spare lane that reads it as a float meets no slow denormal.
 #define BVH_INDEX_MARK 0x40000000u
+// And with this one if it has a corner far beyond the core, or far beyond another of its corners.
+#define BVH_FAR_CORNER 0x20000000u
+#define BVH_INDEX_BITS 0x07ffffffu
 
 // Boxes and ray origins are widened by this much of their coordinates, which exceeds all rounding in a ray's tests.
 #define BVH_SLACK 0x1p-20f
+
+BVH_INLINE global const BvhHeader* bvh_header(global const float* tree) {
+    return (global const BvhHeader*)tree;
+}
 
 BVH_INLINE uint bvh_leaf_link(uint first, uint count) {
     return BVH_LEAF | first << 4 | (count - 1);
@@ -51,11 +70,16 @@ BVH_INLINE size_t bvh_node_word(uint link) {
 }
 
 BVH_INLINE size_t bvh_leaf_word(global const float* tree, uint link) {
-    return as_uint(tree[BVH_FIRST_LEAF_WORD]) + (size_t)bvh_leaf_first(link) * CLBUF_BVH_TRIANGLE_WORDS;
+    return bvh_header(tree)->first_leaf_word + (size_t)bvh_leaf_first(link) * CLBUF_BVH_TRIANGLE_WORDS;
 }
 
 BVH_INLINE BvhChildFloat bvh_row(global const float* node, uint row) {
     return ((global const BvhChildFloat*)node)[row];
+}
+
+/// Three rows from `row` on, in the order of `axes`.
+BVH_INLINE BvhChildVector bvh_rows(global const float* node, uint row, uint3 axes) {
+    return (BvhChildVector){bvh_row(node, row + axes.x), bvh_row(node, row + axes.y), bvh_row(node, row + axes.z)};
 }
 
 /// BVH_LANES triangles of a leaf.
@@ -90,8 +114,12 @@ BVH_INLINE BvhTriangles bvh_load_triangles(global const float* leaf, uint count,
                           BVH_LANE_INDEX < (int)count};
 }
 
-BVH_INLINE uint bvh_load_index(global const float* leaf, uint count, uint at) {
-    return as_uint(leaf[9 * count + at]) & ~BVH_INDEX_MARK;
+BVH_INLINE uint bvh_index_word(uint count, uint at) {
+    return 9 * count + at;
+}
+
+BVH_INLINE void bvh_mark_far_corner(global float* leaf, uint count, uint at) {
+    leaf[9 * count + at] = as_float(as_uint(leaf[9 * count + at]) | BVH_FAR_CORNER);
 }
 
 #else
@@ -113,11 +141,20 @@ BVH_INLINE BvhTriangles bvh_load_triangles(global const float* leaf, uint count,
     return (BvhTriangles){{x.s0, y.s0, z.s0}, {x.s1, y.s1, z.s1}, {x.s2, y.s2, z.s2}, x.s3, 1};
 }
 
-BVH_INLINE uint bvh_load_index(global const float* leaf, uint count, uint at) {
-    return as_uint(leaf[CLBUF_BVH_TRIANGLE_WORDS * at + 3]) & ~BVH_INDEX_MARK;
+BVH_INLINE uint bvh_index_word(uint count, uint at) {
+    return CLBUF_BVH_TRIANGLE_WORDS * at + 3;
+}
+
+BVH_INLINE void bvh_mark_far_corner(global float* leaf, uint count, uint at) {
+    global float* index = leaf + bvh_index_word(count, at);
+    index[0] = index[4] = index[8] = as_float(as_uint(*index) | BVH_FAR_CORNER);
 }
 
 #endif
+
+BVH_INLINE bool bvh_has_far_corner(BvhTriangles triangles) {
+    return bvh_bits(triangles.present & (triangles.index >= as_float(BVH_INDEX_MARK | BVH_FAR_CORNER))) != 0;
+}
 
 BVH_INLINE float bvh_largest_magnitude(float3 v) {
     const float3 size = fabs(v);

@@ -2,7 +2,7 @@
 #ifndef CLBUF_BVH_POINT_CL
 #define CLBUF_BVH_POINT_CL
 
-#include "layout.cl"
+#include "oriented.cl"
 
 /// A place on each lane's triangle, and what the query minimises: a squared distance, or a length along a ray.
 typedef struct {
@@ -13,23 +13,45 @@ BVH_INLINE BvhPlace bvh_choose(BvhInt condition, BvhPlace a, BvhPlace b) {
     return (BvhPlace){condition ? a.measure : b.measure, condition ? a.u : b.u, condition ? a.v : b.v};
 }
 
-/// How far each value lies above or, if negative, below the interval in `row` and the row after it.
-BVH_INLINE BvhChildFloat bvh_beyond(global const float* node, uint row, BvhChildFloat value) {
-    const BvhChildFloat not_below = BVH_MAX(value, bvh_row(node, row));
-    return value - BVH_MIN(not_below, bvh_row(node, row + 1));
+/// How far each value lies above or, if negative, below an interval.
+BVH_INLINE BvhChildFloat bvh_beyond(BvhChildFloat value, BvhChildFloat low, BvhChildFloat high) {
+    const BvhChildFloat not_below = BVH_MAX(value, low);
+    return value - BVH_MIN(not_below, high);
 }
 
-/// A bound on the squared distance to what each box and slab share: straight to the slab, and from there to the box.
-BVH_INLINE BvhChildFloat bvh_point_to_children(float3 point, global const float* node) {
-    const BvhChildFloat normal_x = bvh_row(node, BVH_NORMAL_ROW);
-    const BvhChildFloat normal_y = bvh_row(node, BVH_NORMAL_ROW + 1);
-    const BvhChildFloat normal_z = bvh_row(node, BVH_NORMAL_ROW + 2);
-    const BvhChildFloat height =
-        bvh_beyond(node, BVH_SLAB_ROW, normal_x * point.x + normal_y * point.y + normal_z * point.z);
-    const BvhChildFloat x = bvh_beyond(node, 0, point.x - height * normal_x);
-    const BvhChildFloat y = bvh_beyond(node, 2, point.y - height * normal_y);
-    const BvhChildFloat z = bvh_beyond(node, 4, point.z - height * normal_z);
-    return height * height + x * x + y * y + z * z;
+/// The interval is in `row` and the row after it.
+BVH_INLINE BvhChildFloat bvh_beyond_rows(BvhChildFloat value, global const float* node, uint row) {
+    return bvh_beyond(value, bvh_row(node, row), bvh_row(node, row + 1));
+}
+
+BVH_INLINE BvhChildFloat bvh_square(BvhChildFloat value) {
+    return value * value;
+}
+
+/// Straight to the box's ends and faces, and from there to its tapered sides.
+BVH_INLINE BvhChildFloat bvh_point_to_oriented(float3 point, float zoom, global const float* node) {
+    const BvhChildVector rotated = bvh_rotate(bvh_rotations(node), bvh_for_each_child(point));
+    const BvhChildFloat taper = bvh_row(node, BVH_TAPER_ROW);
+    const BvhChildFloat not_before = BVH_MAX(rotated.x, bvh_row(node, 0));
+    const BvhChildFloat along = BVH_MIN(not_before, bvh_row(node, 1));
+    const BvhChildFloat y = bvh_beyond(rotated.y, bvh_row(node, 2) - taper * along, bvh_row(node, 3) + taper * along);
+    return bvh_square((rotated.x - along) * zoom) + bvh_square(y * zoom) * (1 - taper * taper) +
+           bvh_square(bvh_beyond_rows(rotated.z, node, 4) * zoom);
+}
+
+/// A bound on the square of `zoom` times the distance to each child: straight to its slab, and from there to its box.
+BVH_INLINE BvhChildFloat bvh_point_to_children(float3 point, float zoom, global const float* node) {
+    const BvhChildVector normal = bvh_rows(node, BVH_NORMAL_ROW, BVH_XYZ);
+    const BvhChildFloat height = bvh_beyond_rows(bvh_along(normal, point), node, BVH_SLAB_ROW);
+    const BvhChildFloat x = bvh_beyond_rows(point.x - height * normal.x, node, 0);
+    const BvhChildFloat y = bvh_beyond_rows(point.y - height * normal.y, node, 2);
+    const BvhChildFloat z = bvh_beyond_rows(point.z - height * normal.z, node, 4);
+    const BvhChildFloat bound =
+        bvh_square(height * zoom) + bvh_square(x * zoom) + bvh_square(y * zoom) + bvh_square(z * zoom);
+    if (!bvh_has_oriented(node)) {
+        return bound;
+    }
+    return bvh_is_oriented(node) ? bvh_point_to_oriented(point, zoom, node) : bound;
 }
 
 /// The multiple of `direction` that is nearest to `offset`. Not finite for a zero direction.
@@ -46,33 +68,36 @@ BVH_INLINE BvhFloat bvh_project(BvhVector offset, BvhVector direction) {
 BVH_INLINE BvhPlace bvh_point_to_edge(BvhVector offset, BvhVector edge) {
     const BvhFloat along = bvh_project(offset, edge);
     const BvhFloat after_start = BVH_MAX(along, (BvhFloat)0);
-    const BvhFloat within = BVH_MIN(after_start, (BvhFloat)1);
+    // The end itself gives exactly 1, even where division is rough.
+    const BvhInt is_before_end = (after_start < 1) & (bvh_dot(offset, edge) < bvh_dot(edge, edge));
+    const BvhFloat within = is_before_end ? after_start : (BvhFloat)1;
     const BvhVector rest = bvh_minus_times(offset, within, edge);
     return (BvhPlace){bvh_dot(rest, rest), within, 1 - within};
 }
 
+/// Its error grows with the distance to corner A and, along the edge BC, to B.
 BVH_INLINE BvhPlace bvh_point_to_triangles(float3 point, BvhTriangles triangles) {
     const BvhVector p = {point.x, point.y, point.z};
     const BvhVector ab = bvh_minus(triangles.b, triangles.a);
-    const BvhVector ca = bvh_minus(triangles.a, triangles.c);
+    const BvhVector ac = bvh_minus(triangles.c, triangles.a);
     const BvhVector ap = bvh_minus(p, triangles.a);
 
     const BvhPlace on_ab = bvh_point_to_edge(ap, ab);
     const BvhPlace on_bc = bvh_point_to_edge(bvh_minus(p, triangles.b), bvh_minus(triangles.c, triangles.b));
-    const BvhPlace on_ca = bvh_point_to_edge(bvh_minus(p, triangles.c), ca);
+    const BvhPlace on_ac = bvh_point_to_edge(ap, ac);
     BvhPlace edge = {on_ab.measure, on_ab.u, 0};
     edge = bvh_choose(on_bc.measure < edge.measure, (BvhPlace){on_bc.measure, on_bc.v, 1 - on_bc.v}, edge);
-    edge = bvh_choose(on_ca.measure < edge.measure, (BvhPlace){on_ca.measure, 0, on_ca.v}, edge);
+    edge = bvh_choose(on_ac.measure < edge.measure, (BvhPlace){on_ac.measure, 0, on_ac.u}, edge);
 
     // Modified Gram-Schmidt stays accurate on slivers, where a normal or the normal equations do not. A triangle
     // without area gives NaN, which is not inside.
     const BvhFloat p_along = bvh_project(ap, ab);
-    const BvhFloat c_along = bvh_project(ca, ab);
+    const BvhFloat c_along = bvh_project(ac, ab);
     const BvhVector p_across = bvh_minus_times(ap, p_along, ab);
-    const BvhVector c_across = bvh_minus_times(ca, c_along, ab);
-    const BvhFloat toward_a = bvh_project(p_across, c_across);
-    const BvhVector height = bvh_minus_times(p_across, toward_a, c_across);
-    const BvhPlace face = {bvh_dot(height, height), p_along - toward_a * c_along, -toward_a};
+    const BvhVector c_across = bvh_minus_times(ac, c_along, ab);
+    const BvhFloat toward_c = bvh_project(p_across, c_across);
+    const BvhVector height = bvh_minus_times(p_across, toward_c, c_across);
+    const BvhPlace face = {bvh_dot(height, height), p_along - toward_c * c_along, toward_c};
 
     // The face wins a tie within rounding, but not against an exact zero.
     const BvhInt inside = (face.u > 0) & (face.v > 0) & (face.u + face.v < 1);

@@ -13,6 +13,8 @@ typedef struct {
     /// The node rows that hold the sides through which the ray enters a box.
     uint3 entry_rows;
     float3 origin;
+    /// Of unit length.
+    float3 direction;
     /// The x and y that the ray gains for each unit of z.
     float2 shear;
     /// The length of ray for each unit of a coordinate.
@@ -20,6 +22,8 @@ typedef struct {
     /// The ray crosses a box's side at side * pace + bias, taken early for an entry and late for an exit.
     float3 entry_bias;
     float3 exit_bias;
+    /// More than the rounding of a sum of the origin's coordinates.
+    float slack;
     float min_distance;
 } BvhRay;
 
@@ -27,8 +31,8 @@ BVH_INLINE float3 bvh_with_last(float3 v, uint axis) {
     return axis == 0 ? v.yzx : axis == 1 ? v.zxy : v;
 }
 
-BVH_INLINE uint3 bvh_axes_with_last(uint axis) {
-    return (uint3)(axis == 2 ? 0 : axis + 1, axis == 0 ? 2 : axis - 1, axis);
+BVH_INLINE float3 bvh_in_xyz_order(const BvhRay* ray, float3 v) {
+    return ray->axes.z == 0 ? v.zxy : ray->axes.z == 1 ? v.yzx : v;
 }
 
 BVH_INLINE float bvh_pace(float shear, float pace_z) {
@@ -36,24 +40,35 @@ BVH_INLINE float bvh_pace(float shear, float pace_z) {
     return pace_z / (fabs(shear) > 0x1p-40f ? shear : 0x1p-40f);
 }
 
-BVH_INLINE BvhRay bvh_make_ray(float3 origin, float3 direction, float min_distance) {
+/// A ray that runs most steeply along the axis `last`.
+BVH_INLINE BvhRay bvh_ray_from_shear(float3 origin, uint last, float2 shear, float pace_z, float min_distance) {
+    BvhRay ray;
+    ray.axes = (uint3)(last == 2 ? 0 : last + 1, last == 0 ? 2 : last - 1, last);
+    ray.origin = bvh_with_last(origin, last);
+    ray.direction = (float3)(shear, 1) * (1 / pace_z);
+    ray.shear = shear;
+    ray.pace = (float3)(bvh_pace(shear.x, pace_z), bvh_pace(shear.y, pace_z), pace_z);
+    ray.entry_rows = 2 * ray.axes + (uint3)(ray.pace.x < 0, ray.pace.y < 0, ray.pace.z < 0);
+    ray.slack = 2 * BVH_SLACK * bvh_largest_magnitude(origin);
+    ray.entry_bias = -ray.origin * ray.pace - fabs(ray.pace) * ray.slack;
+    ray.exit_bias = -ray.origin * ray.pace + fabs(ray.pace) * ray.slack;
+    ray.min_distance = min_distance;
+    return ray;
+}
+
+/// From the mesh's units into a tree's, which are `scale` times as many.
+BVH_INLINE BvhRay bvh_make_ray(float3 origin, float3 direction, float min_distance, float scale) {
     const float steepest = bvh_largest_magnitude(direction);
     const uint last = fabs(direction.x) == steepest ? 0 : fabs(direction.y) == steepest ? 1 : 2;
     const float3 heading = bvh_with_last(direction, last);
+    const float2 shear = heading.xy / heading.z;
+    const float stretch = sqrt(1 + shear.x * shear.x + shear.y * shear.y);
+    return bvh_ray_from_shear(origin * scale, last, shear, heading.z < 0 ? -stretch : stretch,
+                              min_distance > 0 ? min_distance * scale : 0);
+}
 
-    BvhRay ray;
-    ray.axes = bvh_axes_with_last(last);
-    ray.origin = bvh_with_last(origin, last);
-    ray.shear = heading.xy / heading.z;
-    const float stretch = sqrt(1 + ray.shear.x * ray.shear.x + ray.shear.y * ray.shear.y);
-    const float pace_z = heading.z < 0 ? -stretch : stretch;
-    ray.pace = (float3)(bvh_pace(ray.shear.x, pace_z), bvh_pace(ray.shear.y, pace_z), pace_z);
-    ray.entry_rows = 2 * ray.axes + (uint3)(ray.pace.x < 0, ray.pace.y < 0, ray.pace.z < 0);
-    const float3 slack = fabs(ray.pace) * (BVH_SLACK * bvh_largest_magnitude(origin));
-    ray.entry_bias = -ray.origin * ray.pace - slack;
-    ray.exit_bias = -ray.origin * ray.pace + slack;
-    ray.min_distance = min_distance;
-    return ray;
+BVH_INLINE bool bvh_is_ray(float3 origin, float3 direction) {
+    return bvh_is_finite(origin) & bvh_is_finite(direction) & (bvh_largest_magnitude(direction) > 0);
 }
 
 BVH_INLINE void bvh_clip(BvhChildFloat* entry, BvhChildFloat* exit, global const float* node, uint entry_row,
@@ -64,29 +79,68 @@ BVH_INLINE void bvh_clip(BvhChildFloat* entry, BvhChildFloat* exit, global const
     *exit = BVH_MIN(leaves, *exit);
 }
 
+BVH_INLINE BvhChildInt bvh_holds(global const float* node, uint row, float value) {
+    return (bvh_row(node, row) <= value) & (bvh_row(node, row + 1) >= value);
+}
+
 /// Whether the stretch of ray from `entry` to `exit` reaches each child's slab.
 BVH_INLINE BvhChildInt bvh_meets_slabs(const BvhRay* ray, global const float* node, BvhChildFloat entry,
                                        BvhChildFloat exit) {
-    const BvhChildFloat x = bvh_row(node, BVH_NORMAL_ROW + ray->axes.x);
-    const BvhChildFloat y = bvh_row(node, BVH_NORMAL_ROW + ray->axes.y);
-    const BvhChildFloat z = bvh_row(node, BVH_NORMAL_ROW + ray->axes.z);
-    const BvhChildFloat start = x * ray->origin.x + y * ray->origin.y + z * ray->origin.z;
-    const BvhChildFloat climb = (x * ray->shear.x + y * ray->shear.y + z) * (1 / ray->pace.z);
+    const BvhChildVector normal = bvh_rows(node, BVH_NORMAL_ROW, ray->axes);
+    const BvhChildFloat start = bvh_along(normal, ray->origin);
+    const BvhChildFloat climb = bvh_along(normal, ray->direction);
     const BvhChildFloat at_entry = start + entry * climb;
     const BvhChildFloat at_exit = start + exit * climb;
-    const BvhChildFloat slack = (exit + bvh_largest_magnitude(ray->origin)) * (2 * BVH_SLACK);
+    const BvhChildFloat slack = exit * (2 * BVH_SLACK) + ray->slack;
     return (BVH_MAX(at_entry, at_exit) + slack >= bvh_row(node, BVH_SLAB_ROW)) &
            (BVH_MIN(at_entry, at_exit) - slack <= bvh_row(node, BVH_SLAB_ROW + 1));
 }
 
-/// Where the ray enters each child's box, or infinity if it misses the box or the slab.
-BVH_INLINE BvhChildFloat bvh_ray_to_children(const BvhRay* ray, global const float* node) {
+/// Narrows a stretch of ray to where a quantity is not negative, from its value at the origin and the length of ray
+/// for each unit that it grows.
+BVH_INLINE void bvh_clip_to_side(BvhChildFloat* entry, BvhChildFloat* exit, BvhChildFloat start, BvhChildFloat pace) {
+    const BvhChildFloat crossing = -start * pace;
+    *entry = ((pace > 0) & (crossing > *entry)) ? crossing : *entry;
+    *exit = ((pace < 0) & (crossing < *exit)) ? crossing : *exit;
+}
+
+/// Where the ray enters each child's oriented box, or infinity.
+BVH_INLINE BvhChildFloat bvh_ray_to_oriented(const BvhRay* ray, global const float* node) {
+    const BvhRotations rotations = bvh_rotations(node);
+    const BvhChildVector origin = bvh_rotate(rotations, bvh_for_each_child(bvh_in_xyz_order(ray, ray->origin)));
+    const BvhChildVector heading = bvh_rotate(rotations, bvh_for_each_child(bvh_in_xyz_order(ray, ray->direction)));
+    const BvhChildFloat taper = bvh_row(node, BVH_TAPER_ROW);
+    const BvhChildFloat slack = bvh_largest_sides(node) * (2 * BVH_SLACK) + ray->slack;
+    const BvhChildFloat widening = taper * origin.x + slack;
     BvhChildFloat entry = ray->min_distance;
     BvhChildFloat exit = INFINITY;
-    bvh_clip(&entry, &exit, node, ray->entry_rows.x, ray->pace.x, ray->entry_bias.x, ray->exit_bias.x);
-    bvh_clip(&entry, &exit, node, ray->entry_rows.y, ray->pace.y, ray->entry_bias.y, ray->exit_bias.y);
+    bvh_clip_to_side(&entry, &exit, origin.x - bvh_row(node, 0) + slack, 1 / heading.x);
+    bvh_clip_to_side(&entry, &exit, bvh_row(node, 1) - origin.x + slack, -(1 / heading.x));
+    bvh_clip_to_side(&entry, &exit, origin.y - bvh_row(node, 2) + widening, 1 / (taper * heading.x + heading.y));
+    bvh_clip_to_side(&entry, &exit, bvh_row(node, 3) - origin.y + widening, 1 / (taper * heading.x - heading.y));
+    bvh_clip_to_side(&entry, &exit, origin.z - bvh_row(node, 4) + slack, 1 / heading.z);
+    bvh_clip_to_side(&entry, &exit, bvh_row(node, 5) - origin.z + slack, -(1 / heading.z));
+    return entry <= exit ? entry : (BvhChildFloat)INFINITY;
+}
+
+/// Where the ray enters each child's box, or infinity if it misses the box or the slab. `along_axis` is a constant,
+/// which promises that the ray has no shear.
+BVH_INLINE BvhChildFloat bvh_ray_to_children(const BvhRay* ray, global const float* node, bool along_axis) {
+    BvhChildFloat entry = ray->min_distance;
+    BvhChildFloat exit = INFINITY;
+    BvhChildInt is_abreast = -1;
+    if (along_axis) {
+        is_abreast = bvh_holds(node, 2 * ray->axes.x, ray->origin.x) & bvh_holds(node, 2 * ray->axes.y, ray->origin.y);
+    } else {
+        bvh_clip(&entry, &exit, node, ray->entry_rows.x, ray->pace.x, ray->entry_bias.x, ray->exit_bias.x);
+        bvh_clip(&entry, &exit, node, ray->entry_rows.y, ray->pace.y, ray->entry_bias.y, ray->exit_bias.y);
+    }
     bvh_clip(&entry, &exit, node, ray->entry_rows.z, ray->pace.z, ray->entry_bias.z, ray->exit_bias.z);
-    return ((entry <= exit) & bvh_meets_slabs(ray, node, entry, exit)) ? entry : (BvhChildFloat)INFINITY;
+    entry = (is_abreast & (entry <= exit) & bvh_meets_slabs(ray, node, entry, exit)) ? entry : (BvhChildFloat)INFINITY;
+    if (!bvh_has_oriented(node)) {
+        return entry;
+    }
+    return bvh_is_oriented(node) ? bvh_ray_to_oriented(ray, node) : entry;
 }
 
 BVH_INLINE BvhVector bvh_shear(const BvhRay* ray, BvhVector corner) {
@@ -106,42 +160,49 @@ BVH_INLINE BvhFloat bvh_untied(BvhFloat area, BvhVector from, BvhVector to) {
     return area != 0 ? area : from.y != to.y ? from.y - to.y : to.x - from.x;
 }
 
-/// How the z axis passes sheared triangles.
+/// The areas between the ray and the edges opposite A, B and C, which are in proportion to those corners' weights.
+BVH_INLINE BvhVector bvh_edge_areas(BvhVector a, BvhVector b, BvhVector c) {
+    return (BvhVector){bvh_edge_area(b, c), bvh_edge_area(c, a), bvh_edge_area(a, b)};
+}
+
+/// The same where products would overflow. Bringing a corner nearer to the ray changes no area's sign.
+BVH_INLINE BvhVector bvh_far_edge_areas(BvhVector a, BvhVector b, BvhVector c) {
+    const BvhFloat of_a = bvh_shrinking(bvh_max_norm((BvhVector){a.x, a.y, 0}), 40);
+    const BvhFloat of_b = bvh_shrinking(bvh_max_norm((BvhVector){b.x, b.y, 0}), 40);
+    const BvhFloat of_c = bvh_shrinking(bvh_max_norm((BvhVector){c.x, c.y, 0}), 40);
+    const BvhVector area = bvh_edge_areas(bvh_times(a, of_a), bvh_times(b, of_b), bvh_times(c, of_c));
+    return (BvhVector){area.x * of_a, area.y * of_b, area.z * of_c};
+}
+
 typedef struct {
-    /// Twice the signed area between the axis and the edges opposite A, B and C.
-    BvhVector area;
-    BvhInt inside;
-} BvhPassage;
+    /// Infinitely distant for a miss.
+    BvhPlace place;
+    /// Whether the ray runs the way that the triangle faces.
+    BvhInt is_leaving;
+} BvhRayHits;
 
 /// Edges belong to both of their triangles or, with `once`, to one.
-BVH_INLINE BvhPassage bvh_pass(BvhVector a, BvhVector b, BvhVector c, bool once) {
-    const BvhVector area = {bvh_edge_area(b, c), bvh_edge_area(c, a), bvh_edge_area(a, b)};
-    const BvhVector side =
-        once ? (BvhVector){bvh_untied(area.x, b, c), bvh_untied(area.y, c, a), bvh_untied(area.z, a, b)} : area;
-    return (BvhPassage){area, ((side.x >= 0) & (side.y >= 0) & (side.z >= 0)) |
-                                  ((side.x <= 0) & (side.y <= 0) & (side.z <= 0))};
-}
-
-/// Where the ray meets each sheared triangle, or infinity.
-BVH_INLINE BvhPlace bvh_place_of_passage(const BvhRay* ray, BvhPassage passage, BvhVector corners_z) {
-    if (BVH_LANES == 1 && !bvh_bits(passage.inside)) {
-        return (BvhPlace){INFINITY, 0, 0};
-    }
-    // A triangle seen edge-on has no area, and its NaN fails the last comparison.
-    const BvhVector area = passage.area;
-    const BvhFloat per_area = 1 / (area.x + area.y + area.z);
-    const BvhVector weight = {area.x * per_area, area.y * per_area, area.z * per_area};
-    const BvhFloat distance = bvh_dot(weight, corners_z) * ray->pace.z;
-    const BvhFloat u_on_bc = area.y == 0 ? (BvhFloat)0 : 1 - weight.z;
-    return (BvhPlace){(passage.inside & (distance >= ray->min_distance)) ? fabs(distance) : (BvhFloat)INFINITY,
-                      area.x == 0 ? u_on_bc : weight.y, area.x == 0 ? 1 - u_on_bc : weight.z};
-}
-
-BVH_INLINE BvhPlace bvh_ray_to_triangles(const BvhRay* ray, BvhTriangles triangles, bool once) {
+BVH_INLINE BvhRayHits bvh_ray_to_triangles(const BvhRay* ray, BvhTriangles triangles, bool once) {
     const BvhVector a = bvh_shear(ray, triangles.a);
     const BvhVector b = bvh_shear(ray, triangles.b);
     const BvhVector c = bvh_shear(ray, triangles.c);
-    return bvh_place_of_passage(ray, bvh_pass(a, b, c, once), (BvhVector){a.z, b.z, c.z});
+    const BvhVector area = bvh_has_far_corner(triangles) ? bvh_far_edge_areas(a, b, c) : bvh_edge_areas(a, b, c);
+    const BvhVector side =
+        once ? (BvhVector){bvh_untied(area.x, b, c), bvh_untied(area.y, c, a), bvh_untied(area.z, a, b)} : area;
+    const BvhInt inside =
+        ((side.x >= 0) & (side.y >= 0) & (side.z >= 0)) | ((side.x <= 0) & (side.y <= 0) & (side.z <= 0));
+    if (BVH_LANES == 1 && !bvh_bits(inside)) {
+        return (BvhRayHits){{INFINITY, 0, 0}, 0};
+    }
+
+    // A triangle seen edge-on has no area, and its NaN fails the last comparison.
+    const BvhFloat per_area = 1 / (area.x + area.y + area.z);
+    const BvhVector weight = bvh_times(area, per_area);
+    const BvhFloat distance = bvh_dot(weight, (BvhVector){a.z, b.z, c.z}) * ray->pace.z;
+    const BvhFloat u_on_bc = area.y == 0 ? (BvhFloat)0 : 1 - weight.z;
+    return (BvhRayHits){{(inside & (distance >= ray->min_distance)) ? fabs(distance) : (BvhFloat)INFINITY,
+                         area.x == 0 ? u_on_bc : weight.y, area.x == 0 ? 1 - u_on_bc : weight.z},
+                        per_area * ray->pace.z > 0};
 }
 
 #endif

@@ -2,9 +2,14 @@
 #ifndef CLBUF_BVH_SEARCH_CL
 #define CLBUF_BVH_SEARCH_CL
 
+#include "far.cl"
 #include "hit.cl"
 #include "ray.cl"
 #include "walk.cl"
+
+/// A subtree is passed over unless it may be nearer than the best so far by this share. Otherwise a distant point, to
+/// which rounding makes many triangles equally near, would visit them all.
+#define BVH_TIE 0x1p-21f
 
 typedef enum { BVH_CLOSEST_POINT, BVH_FIRST_HIT, BVH_ANY_HIT, BVH_ALL_HITS } BvhGoal;
 
@@ -14,8 +19,10 @@ typedef struct {
     BvhFloat best_index;
     /// Only measures below this matter.
     float limit;
-    /// The tree's units for each of the mesh's.
+    /// The measures' units for each of the mesh's.
     float scale;
+    /// The measures' units for each of the tree's: 1, or less for a point so far away that squares would overflow.
+    float zoom;
     float3 point;
     BvhRay ray;
     /// For BVH_ALL_HITS: how many so far, and where to list them, if anywhere.
@@ -26,20 +33,25 @@ typedef struct {
 /// `direction` and `min_distance` apply to rays. A query that is not finite, or has no direction, finds nothing.
 BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const float* tree, float3 point,
                                  float3 direction, float min_distance, float max_distance) {
-    bool valid = bvh_is_finite(point) & (max_distance >= 0);
-    float scale = tree[BVH_SCALE];
+    bool valid = max_distance >= 0;
+    float scale = bvh_header(tree)->scale;
     float limit = fabs(max_distance);
     if (goal == BVH_CLOSEST_POINT) {
-        // From this far the whole mesh is one point, whatever its scale, and the squares must not overflow.
+        valid &= bvh_is_finite(point);
         const float reach = bvh_largest_magnitude(point);
-        if (reach * scale > 0x1p60f) {
-            scale = 0x1p60f / reach;
-        }
+        search->zoom = 1;
         search->point = valid ? point * scale : (float3)0;
-        limit = (limit * scale) * (limit * scale) * (1 + BVH_SLACK);
+        if (reach * scale > 0x1p40f) {
+            // From beyond 2^124 the whole mesh is one point, whatever its scale.
+            scale = reach * scale > 0x1p124f ? 0x1p124f / reach : scale;
+            search->point = valid ? point * scale : (float3)0;
+            search->zoom = bvh_lane(bvh_shrinking(reach * scale, 32), 0);
+            scale *= search->zoom;
+        }
+        limit = (limit * scale) * (limit * scale) * (1 + 8 * BVH_TIE);
     } else {
-        valid &= bvh_is_finite(direction) && bvh_largest_magnitude(direction) > 0;
-        search->ray = bvh_make_ray(point * scale, direction, min_distance > 0 ? min_distance * scale : 0);
+        valid &= bvh_is_ray(point, direction);
+        search->ray = bvh_make_ray(point, direction, min_distance, scale);
         limit *= scale;
     }
     // The next float up makes the maximum inclusive. Above zero, that would be one that some devices flush.
@@ -54,15 +66,16 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
 
 BVH_INLINE void bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
-    const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT ? bvh_point_to_children(search->point, node)
-                                                           : bvh_ray_to_children(&search->ray, node);
+    const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT
+                                     ? bvh_point_to_children(search->point, search->zoom * (1 + BVH_TIE), node)
+                                     : bvh_ray_to_children(&search->ray, node, false);
     bvh_walk_enter(walk, tree, link, bounds, search->limit);
 }
 
 BVH_INLINE BvhHit bvh_hit_in_lane(BvhGoal goal, const BvhSearch* search, BvhPlace place, BvhFloat index, uint lane) {
     const float measure = bvh_lane(place.measure, lane);
     return (BvhHit){(goal == BVH_CLOSEST_POINT ? sqrt(measure) : measure) / search->scale,
-                    as_uint(bvh_lane(index, lane)) & ~BVH_INDEX_MARK, bvh_lane(place.u, lane), bvh_lane(place.v, lane)};
+                    as_uint(bvh_lane(index, lane)) & BVH_INDEX_BITS, bvh_lane(place.u, lane), bvh_lane(place.v, lane)};
 }
 
 BVH_INLINE void bvh_list_hits(BvhSearch* search, BvhPlace place, BvhFloat index, uint lanes) {
@@ -79,13 +92,13 @@ BVH_INLINE void bvh_list_hits(BvhSearch* search, BvhPlace place, BvhFloat index,
 BVH_INLINE void bvh_search_leaf(BvhGoal goal, BvhSearch* search, global const float* tree, uint link) {
     global const float* leaf = tree + bvh_leaf_word(tree, link);
     const uint count = bvh_leaf_count(link);
-    const uint3 axes = goal == BVH_CLOSEST_POINT ? (uint3)(0, 1, 2) : search->ray.axes;
+    const uint3 axes = goal == BVH_CLOSEST_POINT ? BVH_XYZ : search->ray.axes;
     uint at = 0;
     do {
         const BvhTriangles triangles = bvh_load_triangles(leaf, count, at, axes);
         const BvhPlace place = goal == BVH_CLOSEST_POINT
-                                   ? bvh_point_to_triangles(search->point, triangles)
-                                   : bvh_ray_to_triangles(&search->ray, triangles, goal == BVH_ALL_HITS);
+                                   ? bvh_point_to_any_triangles(search->point, search->zoom, triangles)
+                                   : bvh_ray_to_triangles(&search->ray, triangles, goal == BVH_ALL_HITS).place;
         const BvhInt better = triangles.present & (place.measure < search->limit);
         if (goal == BVH_ALL_HITS) {
             bvh_list_hits(search, place, triangles.index, bvh_bits(better));

@@ -1,17 +1,20 @@
 // The tree's shape, from the root down: a node is a run of triangles in Morton order, cut where their codes part.
 #include "keys.cl"
-#include "share.cl"
+#include "report.cl"
 
 typedef struct {
     uint first, count;
 } Run;
 
 /// How many of the run's keys lie before the highest bit in which they differ. Equal keys are halved.
-BVH_INLINE uint find_cut(Keys keys, Run run, global uint* crowded) {
+BVH_INLINE uint find_cut(Keys keys, Run run, global Report* report) {
     global const uint* codes = first_differing_row(keys, run.first, run.first + run.count - 1);
     if (!codes) {
         if (run.count > BVH_CROWD) {
-            atomic_max(crowded, run.count);
+            atomic_max(&report->largest_crowd, run.count);
+            atomic_add(&report->crowding, run.count);
+            atomic_max(&report->inverted_crowds_begin, ~run.first);
+            atomic_max(&report->crowds_end, run.first + run.count);
         }
         return run.count / 2;
     }
@@ -37,7 +40,7 @@ BVH_INLINE uint largest_part(const Run* parts) {
 }
 
 /// Cuts a node's run into CLBUF_BVH_WIDTH parts, some perhaps empty, and none longer than `room`.
-BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global uint* crowded) {
+BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global Report* report) {
     // Stopping at twigs, the runs that one node of leaves can hold, keeps the many lowest nodes well filled.
     const uint enough = min(room, run.count > BVH_TWIG_SIZE ? (uint)BVH_TWIG_SIZE : (uint)BVH_LEAF_SIZE);
     for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
@@ -46,7 +49,7 @@ BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global uint* 
     uint largest = 0;
     for (uint used = 1; used < CLBUF_BVH_WIDTH && parts[largest].count > enough; ++used) {
         const Run whole = parts[largest];
-        const uint cut = find_cut(keys, whole, crowded);
+        const uint cut = find_cut(keys, whole, report);
         // Parts stay in order, so that later passes stream through memory.
         for (uint part = used; part > largest + 1; --part) {
             parts[part] = parts[part - 1];
@@ -66,9 +69,9 @@ BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global uint* 
 /// Turns each node of a level from a run into links, and leaves its children's runs for the next level.
 /// `room` is the most triangles that the levels below can hold: that bounds the depth, whatever the mesh.
 kernel void split_level(global const uint* codes, uint rows, uint triangle_count, uint level, uint room,
-                        global uint* links, global uint* report) {
+                        global uint* links, global Report* report) {
     const Keys keys = {codes, rows, triangle_count};
-    global uint* level_sizes = report + BVH_REPORT_LEVEL_SIZES;
+    global uint* level_sizes = report->level_sizes;
     uint level_first = 0;
     uint level_size = 1;
     for (uint above = 1; above <= level; ++above) {
@@ -78,8 +81,7 @@ kernel void split_level(global const uint* codes, uint rows, uint triangle_count
     FOR_SHARE(item, level_size) {
         global uint* node = links + (size_t)(level_first + item) * CLBUF_BVH_WIDTH;
         Run parts[CLBUF_BVH_WIDTH];
-        cut_run(keys, level == 0 ? (Run){0, triangle_count} : (Run){node[0], node[1]}, room, parts,
-                report + BVH_REPORT_CROWDED);
+        cut_run(keys, level == 0 ? (Run){0, triangle_count} : (Run){node[0], node[1]}, room, parts, report);
 
         uint inner = 0;
         for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {

@@ -31,7 +31,7 @@ BVH_INLINE void bvh_walk_start(BvhWalk* walk) {
 /// Adds the children of the node taken last.
 BVH_INLINE void bvh_walk_enter(BvhWalk* walk, global const float* tree, uint node, float16 bounds, float limit) {
     const int level = walk->level;
-    const int16 keys = (as_int16(bounds) & -CLBUF_BVH_WIDTH) | BVH_LANE_INDEX;
+    const int16 keys = bounds < limit ? (as_int16(bounds) & -CLBUF_BVH_WIDTH) | BVH_LANE_INDEX : (int16)INT_MAX;
     walk->nodes[level] = node;
     walk->keys[level] = keys;
     walk->least[level] = bvh_least(keys);

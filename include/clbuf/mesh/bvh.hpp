@@ -76,13 +76,15 @@ public:
     static ModuleOptions module_options(const Context& context, ModuleOptions options = {});
 
 private:
-    void fit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
-             const BufferGPU<std::uint32_t>& findings);
+    struct Survey;
+
+    /// Writes the triangles and the bounds. Empty `links` keeps the tree's own.
+    void fit(const Survey& survey, const BufferGPU<std::uint32_t>& links);
 
     BufferGPU<float> tree_;
     BufferGPU<std::uint32_t> order_; ///< The triangles' indices, leaf by leaf.
     std::vector<std::uint32_t> level_sizes_;
-    float extent_ = 0;
+    float extent_ = 0; ///< The longest side of the box around the mesh without its strays.
 };
 
 /// Resizes `order` and fills it with the points' indices, neighbours in space together. Does not wait. Points that

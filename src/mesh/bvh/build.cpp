@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace clbuf::mesh {
@@ -17,90 +18,117 @@ namespace {
 /// Vector loads and prefetches run this far past the last leaf.
 constexpr std::size_t spare_tree_words = 256;
 
-struct Survey {
-    BufferGPU<std::uint32_t> findings;
-    /// The longest side of the bounding box.
-    float extent = 0;
-};
+/// A tree's core reaches to about two to the first power, unless that would take its strays past two to the second.
+constexpr int core_exponent = 30;
+constexpr int stray_exponent = 100;
 
-/// Undoes rank_of in cl/mesh/bvh/morton.cl.
-float of_rank(std::uint32_t rank) {
+/// Undoes to_ordered in cl/mesh/bvh/box.cl.
+float from_ordered(std::uint32_t ordered) {
     constexpr std::uint32_t sign = 0x80000000;
-    return std::bit_cast<float>((rank & sign) != 0 ? rank ^ sign : ~rank);
+    return std::bit_cast<float>((ordered & sign) != 0 ? ordered ^ sign : ~ordered);
 }
 
-/// Checks a mesh and finds its bounds. Waits for the device.
-Survey survey_mesh(const Context& context, const bvh::MeshView& mesh) {
-    bvh::check_triples(context, mesh.vertices, "vertices");
-    bvh::check_triples(context, mesh.triangles, "triangles", Bvh::max_triangles);
-    const std::size_t count = mesh.triangles.count();
-
-    Survey survey{BufferGPU<std::uint32_t>(context, bvh::report::words)};
-    context.cached<bvh::CoreProgram>().bound_triangles(bvh::shared_range(context, count), with_offset(mesh.vertices),
-                                                       mesh.vertices.count(), with_offset(mesh.triangles), count,
-                                                       survey.findings);
-    std::array<std::uint32_t, bvh::report::words> found{};
-    survey.findings.download(found);
-    if (found[bvh::report::fault] != 0) {
-        bvh::throw_bad_triangle(mesh.vertices, mesh.triangles, ~found[bvh::report::fault]);
-    }
-    for (std::size_t axis = 0; axis < 3 && count > 0; ++axis) {
-        survey.extent = std::max(survey.extent, of_rank(found[axis]) + of_rank(found[axis + 3]));
-    }
-    return survey;
+/// The largest power of two that keeps a magnitude below two to the power of `exponent` + 1.
+float scale_to(float magnitude, int exponent) {
+    constexpr int most = 126;
+    return std::ldexp(1.0F, magnitude > 0 ? std::min(exponent - std::ilogb(magnitude), most) : most);
 }
 
 std::size_t total_nodes(const std::vector<std::uint32_t>& level_sizes) {
     return std::accumulate(level_sizes.begin(), level_sizes.end(), std::size_t{0});
 }
 
+std::size_t first_leaf_word(const bvh::Shape& shape, const std::vector<std::uint32_t>& level_sizes) {
+    return bvh::Shape::header_words + total_nodes(level_sizes) * shape.width * bvh::Shape::node_rows;
+}
+
 } // namespace
+
+/// A mesh that has been checked and measured.
+struct Bvh::Survey {
+    /// Waits for the device.
+    Survey(const Context& context, bvh::MeshView view) : mesh(std::move(view)), report(context) {
+        bvh::check_triples(context, mesh.vertices, "vertices");
+        bvh::check_triples(context, mesh.triangles, "triangles", max_triangles);
+        const std::size_t count = mesh.triangles.count();
+        report.resize(1);
+        context.cached<bvh::BuildProgram>().bound_triangles(bvh::shared_range(context, count), mesh.vertices,
+                                                            mesh.vertices.count(), mesh.triangles, bvh::narrow(count),
+                                                            report);
+        const bvh::Report found = report.download().front();
+        if (found.inverted_bad_triangle != 0) {
+            bvh::throw_bad_triangle(mesh.vertices, mesh.triangles, ~found.inverted_bad_triangle);
+        }
+        float reach = 0;
+        for (std::size_t axis = 0; axis < 3 && count > 0; ++axis) {
+            low.at(axis) = -from_ordered(found.core.sides.at(axis));
+            high.at(axis) = from_ordered(found.core.sides.at(axis + 3));
+            extent = std::max(extent, high.at(axis) - low.at(axis));
+            reach = std::max({reach, -low.at(axis), high.at(axis)});
+        }
+        scale = std::min(scale_to(reach, core_exponent), scale_to(found.farthest_stray, stray_exponent));
+    }
+
+    bvh::Header header(std::size_t leaf_word) const {
+        const auto scaled = [&](const std::array<float, 3>& v) {
+            return std::array{v[0] * scale, v[1] * scale, v[2] * scale};
+        };
+        return {scale, bvh::narrow(leaf_word), scaled(low), scaled(high)};
+    }
+
+    bvh::MeshView mesh;
+    BufferGPU<bvh::Report> report;
+    /// The core's box, and its longest side.
+    std::array<float, 3> low{};
+    std::array<float, 3> high{};
+    float extent = 0;
+    float scale = 1;
+};
 
 Bvh::Bvh(const Context& context, const BufferView<const float>& vertices,
          const BufferView<const std::uint32_t>& triangles)
     : tree_(context, 0, {.name = "tree"}), order_(context) {
-    const bvh::MeshView mesh{vertices, triangles};
-    Survey survey = survey_mesh(context, mesh);
-    bvh::Outline outline = bvh::make_outline(mesh, survey.findings);
+    Survey survey(context, {vertices, triangles});
+    bvh::Outline outline = bvh::make_outline(survey.mesh, survey.report);
     order_ = std::move(outline.order);
     level_sizes_ = std::move(outline.level_sizes);
-    extent_ = survey.extent;
 
     const bvh::Shape shape = bvh::Shape::of(context);
-    const std::size_t nodes = total_nodes(level_sizes_);
-    tree_.resize(bvh::Shape::header_words + nodes * shape.width * bvh::Shape::node_rows +
-                     triangles.count() * shape.triangle_words + spare_tree_words,
+    tree_.resize(first_leaf_word(shape, level_sizes_) + triangles.count() * shape.triangle_words + spare_tree_words,
                  uninitialized);
-    context.cached<bvh::CoreProgram>().place_links(bvh::shared_range(context, nodes * shape.width), outline.links,
-                                                   nodes, tree_);
-    fit(vertices, triangles, survey.findings);
+    fit(survey, outline.links);
 }
 
 void Bvh::refit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles) {
-    const Survey survey = survey_mesh(context(), {vertices, triangles});
+    const Survey survey(context(), {vertices, triangles});
     if (triangles.count() != triangle_count()) {
         throw ArgumentError(
             fmt::format("a tree of {} triangles cannot be refitted to {}", triangle_count(), triangles.count()));
     }
-    fit(vertices, triangles, survey.findings);
-    extent_ = survey.extent;
+    fit(survey, BufferGPU<std::uint32_t>(context()));
 }
 
-void Bvh::fit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
-              const BufferGPU<std::uint32_t>& findings) {
+void Bvh::fit(const Survey& survey, const BufferGPU<std::uint32_t>& links) {
     const Context owner = context();
-    const bvh::CoreProgram& program = owner.cached<bvh::CoreProgram>();
-    const std::size_t width = bvh::Shape::of(owner).width;
-    if (!bvh::is_cpu(owner)) {
-        program.place_triangles(bvh::shared_range(owner, order_.count()), with_offset(vertices), with_offset(triangles),
-                                order_, order_.count(), findings, tree_);
+    const bvh::BuildProgram& program = owner.cached<bvh::BuildProgram>();
+    const bvh::Shape shape = bvh::Shape::of(owner);
+    const auto& [vertices, triangles] = survey.mesh;
+    const std::uint32_t count = bvh::narrow(order_.count());
+
+    using HeaderWords = std::array<float, sizeof(bvh::Header) / sizeof(float)>;
+    const auto header = std::bit_cast<HeaderWords>(survey.header(first_leaf_word(shape, level_sizes_)));
+    tree_.view(0, header.size()).upload(header);
+    extent_ = survey.extent;
+
+    if (program.place_triangles) {
+        (*program.place_triangles)(bvh::shared_range(owner, count), vertices, triangles, order_, count, tree_);
     }
-    std::size_t first = total_nodes(level_sizes_);
+    std::uint32_t first = bvh::narrow(total_nodes(level_sizes_));
     for (std::size_t level = level_sizes_.size(); level > 0; --level) {
-        const std::size_t size = level_sizes_[level - 1];
+        const std::uint32_t size = level_sizes_[level - 1];
         first -= size;
-        program.fit_level(bvh::shared_range(owner, size * width), with_offset(vertices), with_offset(triangles), order_,
-                          order_.count(), findings, first, size, tree_);
+        program.fit_level(bvh::shared_range(owner, size * shape.width), vertices, triangles, order_, count, links,
+                          first, size, tree_);
     }
 }
 

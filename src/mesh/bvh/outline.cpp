@@ -5,9 +5,7 @@
 #include <clbuf/algorithm.hpp>
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <limits>
 
 namespace clbuf::mesh::bvh {
 namespace {
@@ -29,78 +27,85 @@ std::size_t most_nodes(const Shape& shape, std::size_t count) {
     return std::max(2 * count / (shape.leaf_size + 1), count / (shape.width - 1)) + over_twigs + 2;
 }
 
-/// Makes the outline's links and level sizes, and returns the size of the largest crowd, or zero.
-std::size_t split(const BufferGPU<std::uint32_t>& codes, std::size_t rows, Outline& outline,
-                  BufferGPU<std::uint32_t>& findings) {
+/// Makes the outline's links and level sizes, and returns the report with the crowds that were met.
+Report split(const BufferGPU<Index>& codes, Index rows, Outline& outline, BufferGPU<Report>& report) {
     const Context context = codes.context();
     const Shape shape = Shape::of(context);
-    const Kernel& split_level = context.cached<CoreProgram>().split_level;
+    const BuildProgram& program = context.cached<BuildProgram>();
     const std::size_t count = outline.order.count();
 
     // Only the device knows when the last level is reached, so the likely number is launched before asking.
     const std::size_t full_levels = std::bit_width(count / shape.leaf_size) / std::countr_zero(shape.width);
     const std::size_t likely_levels = full_levels * 5 / 4 + 3;
-    std::array<std::uint32_t, report::words> found{};
+    Report found{};
     std::size_t level = 0;
     do {
         for (const std::size_t end = std::min(std::max(likely_levels, level + 3), shape.max_levels); level < end;
              ++level) {
             const std::size_t nodes = grown(1, shape.width, level, count / shape.leaf_size + 1);
             const std::size_t room = grown(shape.leaf_size, shape.width, shape.max_levels - 1 - level, count);
-            split_level(shared_range(context, nodes * shape.width), codes, rows, count, level, room, outline.links,
-                        findings);
+            program.split_level(shared_range(context, nodes * shape.width), codes, rows, narrow(count), narrow(level),
+                                narrow(room), outline.links, report);
         }
-        findings.download(found);
-    } while (found[report::level_sizes + level] != 0);
+        found = report.download().front();
+    } while (found.level_sizes.at(level) != 0);
 
-    found[report::level_sizes] = 1;
-    const auto sizes = found.begin() + report::level_sizes;
-    outline.level_sizes.assign(sizes, std::find(sizes, found.end(), 0U));
-    return found[report::crowded];
+    found.level_sizes[0] = 1;
+    outline.level_sizes.assign(found.level_sizes.begin(), std::ranges::find(found.level_sizes, 0U));
+    return found;
+}
+
+/// A query in a crowd tests all of it. That matters once it adds several leaves to the mean query.
+bool crowds_matter(const Report& found, std::size_t count) {
+    const std::uint64_t largest = found.largest_crowd;
+    return found.crowding > count / 4 || largest * largest > Shape::crowd * count;
 }
 
 /// Sorts each crowd by a finer code, which becomes the next row of `codes`.
-void refine(const MeshView& mesh, BufferGPU<std::uint32_t>& codes, std::size_t rows, BufferGPU<std::uint32_t>& order) {
+void refine(const MeshView& mesh, const Report& found, const BufferGPU<Report>& report, BufferGPU<Index>& codes,
+            Index rows, BufferGPU<Index>& order) {
     const Context context = codes.context();
     const RefineProgram& program = context.cached<RefineProgram>();
-    const std::size_t count = order.count();
+    const Index total = narrow(order.count());
+    const Index first = ~found.inverted_crowds_begin;
+    const Index count = found.crowds_end - first;
     const Range range = shared_range(context, count);
-    const WithOffset vertices = with_offset(mesh.vertices);
-    const WithOffset triangles = with_offset(mesh.triangles);
 
-    BufferGPU<std::uint32_t> bounds(context, (count / Shape::crowd + 1) * report::bounds_words);
+    BufferGPU<AtomicBox> boxes(context, count / Shape::crowd + 1);
     BufferGPU<std::uint64_t> keys(context, count, uninitialized, {.name = "tree's fine keys"});
-    program.bound_crowds(range, vertices, triangles, order, codes, rows, count, bounds);
-    program.encode_crowds(range, vertices, triangles, order, codes, rows, count, bounds, keys);
-    sort_by_key(keys, order);
-    codes.resize((rows + 1) * count);
-    program.append_row(range, keys, rows, count, codes);
+    program.bound_crowds(range, mesh.vertices, mesh.triangles, report, order, codes, rows, total, first, count, boxes);
+    program.encode_crowds(range, mesh.vertices, mesh.triangles, report, order, codes, rows, total, first, count, boxes,
+                          keys);
+    sort_by_key(keys, order.view(first, count),
+                {.end_bit = morton_bits + static_cast<unsigned>(std::bit_width(count))});
+    codes.resize(codes.count() + total);
+    program.append_row(range, keys, count, codes.view(codes.count() - total + first, count));
 }
 
 } // namespace
 
-Outline make_outline(const MeshView& mesh, BufferGPU<std::uint32_t>& findings) {
-    const Context context = findings.context();
+Outline make_outline(const MeshView& mesh, BufferGPU<Report>& report) {
+    const Context context = report.context();
     const Shape shape = Shape::of(context);
     const std::size_t count = mesh.triangles.count();
 
     Outline outline{{context, count, uninitialized, {.name = "tree's order"}},
                     {context, most_nodes(shape, count) * shape.width, uninitialized, {.name = "tree's links"}}};
-    BufferGPU<std::uint32_t> codes(context, count, uninitialized, {.name = "tree's keys"});
-    context.cached<CoreProgram>().encode_triangles(shared_range(context, count), with_offset(mesh.vertices),
-                                                   with_offset(mesh.triangles), count, findings, codes, outline.order);
-    sort_by_key(codes, outline.order, {.end_bit = morton_bits});
+    BufferGPU<Index> codes(context, count, uninitialized, {.name = "tree's keys"});
+    context.cached<BuildProgram>().encode_triangles(shared_range(context, count), mesh.vertices, mesh.triangles,
+                                                    narrow(count), report, codes, outline.order);
+    sort_by_key(codes, outline.order);
 
-    // A crowd that does not shrink is of triangles with one centre.
-    std::size_t last_crowd = std::numeric_limits<std::size_t>::max();
-    for (std::size_t rows = 1;; ++rows) {
-        const std::size_t crowd = split(codes, rows, outline, findings);
-        if (crowd == 0 || crowd == last_crowd || rows == max_key_rows) {
+    // Crowds that do not thin out are of triangles in one place.
+    Index last_crowding = 0;
+    for (Index rows = 1;; ++rows) {
+        const Report found = split(codes, rows, outline, report);
+        if (!crowds_matter(found, count) || found.crowding == last_crowding || rows == max_key_rows) {
             return outline;
         }
-        last_crowd = crowd;
-        refine(mesh, codes, rows, outline.order);
-        findings.view(report::crowded, report::words - report::crowded).fill(0);
+        last_crowding = found.crowding;
+        refine(mesh, found, report, codes, rows, outline.order);
+        report.upload({Report{.core = found.core}});
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "report.hpp"
+
 #include <clbuf/buffer.hpp>
 
 #include <cstdint>
@@ -20,7 +22,7 @@ struct Outline {
     std::vector<std::uint32_t> level_sizes;
 };
 
-/// Sorts a mesh's triangles and groups them into nodes. `findings` holds its bounds. Waits for the device.
-Outline make_outline(const MeshView& mesh, BufferGPU<std::uint32_t>& findings);
+/// Sorts a mesh's triangles and groups them into nodes. `report` holds its core. Waits for the device.
+Outline make_outline(const MeshView& mesh, BufferGPU<Report>& report);
 
 } // namespace clbuf::mesh::bvh

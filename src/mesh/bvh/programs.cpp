@@ -3,6 +3,7 @@
 #include <clbuf/mesh/bvh.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -27,15 +28,12 @@ struct GroupLimit {
     std::mutex lowering;
 };
 
-Module load_program(const Context& context, std::string_view file) {
-    ModuleOptions options = Bvh::module_options(context);
+Module load_program(const Context& context, std::string_view file, ModuleOptions options = {}) {
+    options = Bvh::module_options(context, std::move(options));
     const Shape shape = Shape::of(context);
     options.defines.insert({{"BVH_LEAF_SIZE", std::to_string(shape.leaf_size)},
                             {"BVH_TWIG_SIZE", std::to_string(shape.twig_size)},
-                            {"BVH_CROWD", std::to_string(Shape::crowd)},
-                            {"BVH_REPORT_FAULT", std::to_string(report::fault)},
-                            {"BVH_REPORT_CROWDED", std::to_string(report::crowded)},
-                            {"BVH_REPORT_LEVEL_SIZES", std::to_string(report::level_sizes)}});
+                            {"BVH_CROWD", std::to_string(Shape::crowd)}});
     Module module = Module::load(context, kernels(), file, options);
     context.cached<GroupLimit>().lower_for(module);
     return module;
@@ -75,9 +73,22 @@ bool sorting_pays(const Context& context, std::size_t query_count, std::size_t t
     return is_cpu(context) ? triangle_count > 400'000 && query_count > 4096 : query_count > 200'000;
 }
 
-CoreProgram::CoreProgram(const Context& context) : module(load_program(context, "mesh/bvh/core.cl")) {}
-CastProgram::CastProgram(const Context& context) : module(load_program(context, "mesh/bvh/cast.cl")) {}
+BuildProgram::BuildProgram(const Context& context) : module(load_program(context, "mesh/bvh/build.cl")) {
+    if (!is_cpu(context)) {
+        place_triangles.emplace(module, "place_triangles");
+    }
+}
+
 RefineProgram::RefineProgram(const Context& context) : module(load_program(context, "mesh/bvh/refine.cl")) {}
+OrderProgram::OrderProgram(const Context& context) : module(load_program(context, "mesh/bvh/order.cl")) {}
+ClosestProgram::ClosestProgram(const Context& context) : module(load_program(context, "mesh/bvh/closest.cl")) {}
+SortHitsProgram::SortHitsProgram(const Context& context) : module(load_program(context, "mesh/bvh/sort_hits.cl")) {}
+
+Module load_cast_module(const Context& context, RayGoal goal) {
+    constexpr std::array names{"BVH_FIRST_HIT", "BVH_ANY_HIT", "BVH_ALL_HITS"};
+    return load_program(context, "mesh/bvh/cast.cl",
+                        {.defines = {{"BVH_GOAL", names.at(static_cast<std::size_t>(goal))}}});
+}
 
 } // namespace bvh
 

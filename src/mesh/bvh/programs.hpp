@@ -1,9 +1,13 @@
 #pragma once
 
-#include <clbuf/module.hpp>
+#include "report.hpp"
+
+#include <clbuf/mesh/hit.hpp>
+#include <clbuf/typed_kernel.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace clbuf::mesh {
 
@@ -13,6 +17,11 @@ const Sources& kernels(); // NOLINT(readability-redundant-declaration): only in 
 namespace bvh {
 
 constexpr unsigned morton_bits = 30;
+
+/// A count that has been checked against the limits of Bvh, for a kernel's `uint`.
+inline std::uint32_t narrow(std::size_t count) {
+    return static_cast<std::uint32_t>(count);
+}
 
 bool is_cpu(const Context& context);
 
@@ -33,15 +42,6 @@ struct Shape {
     static Shape of(const Context& context);
 };
 
-/// Where the build kernels leave their findings, in an array of words that begins with the mesh's bounds.
-namespace report {
-constexpr std::size_t bounds_words = 6;
-constexpr std::size_t fault = 6;
-constexpr std::size_t crowded = 7;
-constexpr std::size_t level_sizes = 8;
-constexpr std::size_t words = 40;
-} // namespace report
-
 /// The range for a kernel that loops with FOR_SHARE over about `count` items.
 Range shared_range(const Context& context, std::size_t count);
 
@@ -53,38 +53,77 @@ bool sorting_pays(const Context& context, std::size_t query_count, std::size_t t
 
 // Each program is built on first use, through Context::cached.
 
-struct CoreProgram {
-    explicit CoreProgram(const Context& context);
+using Index = std::uint32_t;
+using Coordinates = InPlace<const float>;
+using Triangles = InPlace<const Index>;
+template <class T>
+using In = BufferView<const T>;
+template <class T>
+using Out = BufferView<T>;
+
+struct BuildProgram {
+    explicit BuildProgram(const Context& context);
 
     Module module;
-    Kernel bound_triangles = module.kernel("bound_triangles");
-    Kernel encode_triangles = module.kernel("encode_triangles");
-    Kernel split_level = module.kernel("split_level");
-    Kernel place_links = module.kernel("place_links");
-    Kernel place_triangles = module.kernel("place_triangles");
-    Kernel fit_level = module.kernel("fit_level");
-    Kernel bound_queries = module.kernel("bound_queries");
-    Kernel encode_queries = module.kernel("encode_queries");
-    Kernel closest_points = module.kernel("closest_points");
-};
-
-struct CastProgram {
-    explicit CastProgram(const Context& context);
-
-    Module module;
-    Kernel first_hits = module.kernel("first_hits");
-    Kernel any_hits = module.kernel("any_hits");
-    Kernel all_hits = module.kernel("all_hits");
-    Kernel sort_hits = module.kernel("sort_hits");
+    TypedKernel<Coordinates, std::uint64_t, Triangles, Index, Out<Report>> bound_triangles{module, "bound_triangles"};
+    TypedKernel<Coordinates, Triangles, Index, In<Report>, Out<Index>, Out<Index>> encode_triangles{module,
+                                                                                                    "encode_triangles"};
+    TypedKernel<In<Index>, Index, Index, Index, Index, Out<Index>, Out<Report>> split_level{module, "split_level"};
+    TypedKernel<Coordinates, Triangles, In<Index>, Index, In<Index>, Index, Index, Out<float>> fit_level{module,
+                                                                                                         "fit_level"};
+    /// Only a GPU has this step.
+    std::optional<TypedKernel<Coordinates, Triangles, In<Index>, Index, Out<float>>> place_triangles;
 };
 
 struct RefineProgram {
     explicit RefineProgram(const Context& context);
 
+    template <class... Rest>
+    using OnCrowds =
+        TypedKernel<Coordinates, Triangles, In<Report>, In<Index>, In<Index>, Index, Index, Index, Index, Rest...>;
+
     Module module;
-    Kernel bound_crowds = module.kernel("bound_crowds");
-    Kernel encode_crowds = module.kernel("encode_crowds");
-    Kernel append_row = module.kernel("append_row");
+    OnCrowds<Out<AtomicBox>> bound_crowds{module, "bound_crowds"};
+    OnCrowds<In<AtomicBox>, Out<std::uint64_t>> encode_crowds{module, "encode_crowds"};
+    TypedKernel<In<std::uint64_t>, Index, InPlace<Index>> append_row{module, "append_row"};
+};
+
+struct OrderProgram {
+    explicit OrderProgram(const Context& context);
+
+    Module module;
+    TypedKernel<Coordinates, Coordinates, float, Index, Out<AtomicBox>> bound_queries{module, "bound_queries"};
+    TypedKernel<Coordinates, Coordinates, float, Index, In<AtomicBox>, Out<Index>, Out<Index>> encode_queries{
+        module, "encode_queries"};
+};
+
+struct ClosestProgram {
+    explicit ClosestProgram(const Context& context);
+
+    Module module;
+    TypedKernel<In<float>, Coordinates, In<Index>, Index, float, Out<Hit>> closest_points{module, "closest_points"};
+};
+
+enum class RayGoal { first_hit, any_hit, all_hits };
+
+using CastKernel =
+    TypedKernel<In<float>, Coordinates, Coordinates, In<Index>, Index, float, float, Out<Hit>, Out<std::uint64_t>>;
+
+Module load_cast_module(const Context& context, RayGoal goal);
+
+template <RayGoal goal>
+struct CastProgram {
+    explicit CastProgram(const Context& context) : module(load_cast_module(context, goal)) {}
+
+    Module module;
+    CastKernel cast_rays{module, "cast_rays"};
+};
+
+struct SortHitsProgram {
+    explicit SortHitsProgram(const Context& context);
+
+    Module module;
+    TypedKernel<In<std::uint64_t>, Index, Out<Hit>> sort_hits{module, "sort_hits"};
 };
 
 } // namespace bvh

@@ -11,8 +11,8 @@ namespace {
 
 using Points = BufferView<const float>;
 
-/// A grid of 256 cells a side is fine enough for queries, and saves a pass of the sort.
-constexpr unsigned sorted_bits = 24;
+/// A key is a Morton code, below a bit for strays. Its top 24 bits are fine enough, which saves a pass of the sort.
+constexpr SortOptions sorted_bits{.begin_bit = bvh::morton_bits + 1 - 24, .end_bit = bvh::morton_bits + 1};
 
 /// Rays are ordered by the points that lie this share of the mesh's extent along them.
 constexpr float ray_reach = 0.02F;
@@ -20,15 +20,15 @@ constexpr float ray_reach = 0.02F;
 /// Sorts by the points or, given a `reach`, by the points that far along their rays.
 void sort_queries(const Points& points, const Points& directions, float reach, BufferGPU<std::uint32_t>& order) {
     const Context context = points.context();
-    const bvh::CoreProgram& program = context.cached<bvh::CoreProgram>();
-    const std::size_t count = points.count();
+    const bvh::OrderProgram& program = context.cached<bvh::OrderProgram>();
+    const std::uint32_t count = bvh::narrow(points.count());
     const Range range = bvh::shared_range(context, count);
 
-    BufferGPU<std::uint32_t> bounds(context, bvh::report::bounds_words);
+    BufferGPU<bvh::AtomicBox> core(context, 1);
     BufferGPU<std::uint32_t> keys(context, count, uninitialized, {.name = "queries' keys"});
-    program.bound_queries(range, with_offset(points), with_offset(directions), reach, count, bounds);
-    program.encode_queries(range, with_offset(points), with_offset(directions), reach, count, bounds, keys, order);
-    sort_by_key(keys, order, {.begin_bit = bvh::morton_bits - sorted_bits, .end_bit = bvh::morton_bits});
+    program.bound_queries(range, points, directions, reach, count, core);
+    program.encode_queries(range, points, directions, reach, count, core, keys, order);
+    sort_by_key(keys, order, sorted_bits);
 }
 
 /// The order in which to take a batch of queries. It is empty where they are best taken as they are.
@@ -41,10 +41,6 @@ BufferGPU<std::uint32_t> batch_order(const Bvh& tree, const Points& points, cons
         sort_queries(points, directions, reach, order);
     }
     return order;
-}
-
-BufferView<float> as_float4(RayIntersectionBuffer& hits) {
-    return hits.view().as<float>(4);
 }
 
 void check_output(const Context& context, const Buffer& output, std::string_view role) {
@@ -83,14 +79,13 @@ public:
         order_ = batch_order(tree, origins, directions, extent * ray_reach, options.ordered);
     }
 
-    /// Launches a kernel of cl/mesh/bvh/cast.cl. An empty buffer reaches it as a null pointer.
-    void cast(const Kernel& kernel, RayIntersectionBuffer& hits, BufferGPU<std::uint64_t>& offsets) const {
-        kernel(bvh::batch_range(tree_.context(), origins_.count()), tree_, with_offset(origins_),
-               with_offset(directions_), order_, origins_.count(), options_.min_distance, options_.max_distance,
-               as_float4(hits), offsets);
+    /// An empty buffer reaches the kernel as a null pointer.
+    void cast(const bvh::CastKernel& kernel, RayIntersectionBuffer& hits, BufferGPU<std::uint64_t>& offsets) const {
+        kernel(bvh::batch_range(tree_.context(), origins_.count()), tree_, origins_, directions_, order_,
+               bvh::narrow(origins_.count()), options_.min_distance, options_.max_distance, hits, offsets);
     }
 
-    void cast_for_one_hit_each(const Kernel& kernel, RayIntersectionBuffer& hits) const {
+    void cast_for_one_hit_each(const bvh::CastKernel& kernel, RayIntersectionBuffer& hits) const {
         check_output(tree_.context(), hits, "hits");
         BufferGPU<std::uint64_t> no_offsets(tree_.context());
         hits.resize(origins_.count(), uninitialized);
@@ -123,23 +118,23 @@ void Bvh::closest_points(const Points& queries, RayIntersectionBuffer& hits, con
     check_output(owner, hits, "hits");
     check_distance(options.max_distance, "max_distance");
 
+    const bvh::ClosestProgram& program = owner.cached<bvh::ClosestProgram>();
     const BufferGPU<std::uint32_t> order = batch_order(*this, queries, queries, 0, options.ordered);
     hits.resize(queries.count(), uninitialized);
-    owner.cached<bvh::CoreProgram>().closest_points(bvh::batch_range(owner, queries.count()), tree_,
-                                                    with_offset(queries), order, queries.count(), options.max_distance,
-                                                    as_float4(hits));
+    program.closest_points(bvh::batch_range(owner, queries.count()), tree_, queries, order,
+                           bvh::narrow(queries.count()), options.max_distance, hits);
 }
 
 void Bvh::cast_rays(const Points& origins, const Points& directions, RayIntersectionBuffer& hits,
                     const RayOptions& options) const {
     const RayBatch rays(*this, extent_, origins, directions, options);
-    rays.cast_for_one_hit_each(context().cached<bvh::CastProgram>().first_hits, hits);
+    rays.cast_for_one_hit_each(context().cached<bvh::CastProgram<bvh::RayGoal::first_hit>>().cast_rays, hits);
 }
 
 void Bvh::cast_rays_any(const Points& origins, const Points& directions, RayIntersectionBuffer& hits,
                         const RayOptions& options) const {
     const RayBatch rays(*this, extent_, origins, directions, options);
-    rays.cast_for_one_hit_each(context().cached<bvh::CastProgram>().any_hits, hits);
+    rays.cast_for_one_hit_each(context().cached<bvh::CastProgram<bvh::RayGoal::any_hit>>().cast_rays, hits);
 }
 
 void Bvh::cast_rays_all(const Points& origins, const Points& directions, RayIntersectionBuffer& hits,
@@ -148,12 +143,13 @@ void Bvh::cast_rays_all(const Points& origins, const Points& directions, RayInte
     check_output(owner, hits, "hits");
     check_output(owner, offsets, "offsets");
     const RayBatch rays(*this, extent_, origins, directions, options);
-    const bvh::CastProgram& program = owner.cached<bvh::CastProgram>();
+    const bvh::CastKernel& all_hits = owner.cached<bvh::CastProgram<bvh::RayGoal::all_hits>>().cast_rays;
+    const bvh::SortHitsProgram& sorting = owner.cached<bvh::SortHitsProgram>();
     const std::size_t count = origins.count();
 
     BufferGPU<std::uint64_t> starts(owner, count + 1, {.name = "rays' offsets"});
     RayIntersectionBuffer no_hits(owner);
-    rays.cast(program.all_hits, no_hits, starts);
+    rays.cast(all_hits, no_hits, starts);
     exclusive_scan(starts, starts);
     const std::uint64_t total = starts.view(count, 1).download().front();
 
@@ -163,8 +159,8 @@ void Bvh::cast_rays_all(const Points& origins, const Points& directions, RayInte
     offsets.resize(count + 1, uninitialized);
     offsets.copy_from(starts);
     if (total > 0) {
-        rays.cast(program.all_hits, hits, starts);
-        program.sort_hits(bvh::shared_range(owner, count), starts, count, as_float4(hits));
+        rays.cast(all_hits, hits, starts);
+        sorting.sort_hits(bvh::shared_range(owner, count), starts, bvh::narrow(count), hits);
     }
 }
 

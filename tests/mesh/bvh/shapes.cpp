@@ -13,6 +13,13 @@ Float3 plus_times(const Float3& base, const Float3& step, float times) {
     return {base[0] + step[0] * times, base[1] + step[1] * times, base[2] + step[2] * times};
 }
 
+/// A corner of a regular polygon around the axis (1, 2, 2).
+Float3 on_tilted_circle(std::uint32_t corner, std::uint32_t corners, double radius) {
+    const double angle = 2 * std::numbers::pi * corner / corners;
+    return plus_times(plus_times({}, {2, -2, 1}, static_cast<float>(std::cos(angle) * radius / 3)), {2, 1, -2},
+                      static_cast<float>(std::sin(angle) * radius / 3));
+}
+
 } // namespace
 
 Surface subdivided(Surface surface, unsigned times) {
@@ -63,13 +70,23 @@ Surface cube(unsigned levels) {
 Surface tube(std::uint32_t sides) {
     Surface surface;
     for (std::uint32_t side = 0; side < sides; ++side) {
-        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(side) / static_cast<float>(sides);
-        const Float3 rim = plus_times(plus_times({}, {2, -2, 1}, std::cos(angle) / 9), {2, 1, -2}, std::sin(angle) / 9);
+        const Float3 rim = on_tilted_circle(side, sides, 1.0F / 3);
         surface.vertices.insert(surface.vertices.end(),
                                 {plus_times(rim, {1, 2, 2}, -0.3F), plus_times(rim, {1, 2, 2}, 0.3F)});
         const std::uint32_t here = 2 * side;
         const std::uint32_t next = 2 * ((side + 1) % sides);
         surface.triangles.insert(surface.triangles.end(), {{here, next, next + 1}, {here, next + 1, here + 1}});
+    }
+    return surface;
+}
+
+Surface fan(std::uint32_t corners) {
+    Surface surface;
+    for (std::uint32_t corner = 0; corner < corners; ++corner) {
+        surface.vertices.push_back(on_tilted_circle(corner, corners, 1));
+        if (corner >= 2) {
+            surface.triangles.push_back({0, corner - 1, corner});
+        }
     }
     return surface;
 }
@@ -94,6 +111,18 @@ Points random_points(std::size_t count, float reach, unsigned seed) {
     Points points(count);
     for (Float3& point : points) {
         point = {coordinate(engine), coordinate(engine), coordinate(engine)};
+    }
+    return points;
+}
+
+Points points_on(const Surface& surface, std::size_t count) {
+    Points points = moved(random_points(count, 0.5F, 4), 1, {0.5F, 0.5F, 0.5F});
+    for (std::size_t point = 0; point < count; ++point) {
+        const auto& [a, b, c] = surface.triangles[point * surface.triangles.size() / count];
+        const auto [low, high] = std::minmax({points[point][0], points[point][1]});
+        points[point] =
+            plus_times(plus_times(plus_times({}, surface.vertices[a], low), surface.vertices[b], high - low),
+                       surface.vertices[c], 1 - high);
     }
     return points;
 }

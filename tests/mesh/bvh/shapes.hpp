@@ -19,11 +19,17 @@ Surface cube(unsigned levels);
 /// The wall of a tilted tube, of 2 * `sides` triangles that each run its whole length.
 Surface tube(std::uint32_t sides);
 
+/// A tilted disc of radius 1, whose `corners` - 2 triangles all meet in one corner of its rim.
+Surface fan(std::uint32_t corners);
+
 /// Separate triangles within [-1, 1]^3, each about `length` long and `width` wide, pointing every way.
 Surface soup(std::size_t count, float length, float width);
 
 /// Points spread evenly through [-reach, reach]^3.
 Points random_points(std::size_t count, float reach, unsigned seed = 1);
+
+/// Random points on triangles that are evenly spaced through the list.
+Points points_on(const Surface& surface, std::size_t count);
 
 /// `points * scale + shift`
 Points moved(Points points, float scale, const Float3& shift = {});

@@ -23,12 +23,6 @@ Surface ball_with_strays(unsigned levels, std::initializer_list<float> distances
 
 } // namespace
 
-TEST_CASE("a crowd of equal Morton codes is sorted again [small]") {
-    for_each_form([](const Context& context) {
-        Scene(context, ball_with_strays(2, {1e6F})).check_closest(random_points(8, 1.5F));
-    });
-}
-
 TEST_CASE("stray triangles, distant parts and heaps of one triangle give right answers") {
     Surface two_parts = ball(3);
     const Points distant = moved(two_parts.vertices, 1, {0, 20000, 0});
