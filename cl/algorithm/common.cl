@@ -47,6 +47,13 @@ INLINE void sync_group(void) {
 #define HAS_PTX 0
 #endif
 
+// Marks a loop over the input, whose reads overlap if it is unrolled. Other compilers warn when they cannot do that.
+#if HAS_PTX
+#define STREAMING _Pragma("unroll 4")
+#else
+#define STREAMING
+#endif
+
 #define CACHE_LINE 64
 
 // Hints for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
@@ -58,12 +65,9 @@ INLINE void sync_group(void) {
 #define SHORT_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
 // Marks a loop to vectorise but not to unroll as well.
 #define VECTOR_LOOP _Pragma("clang loop interleave(disable) unroll(disable)")
-// Marks a loop over the input. Unrolling it lets a GPU overlap the reads, which a CPU does by itself.
-#define STREAMING
 #else
 #define PREFETCH(address) (void)(address)
 #define SCALAR_LOOP
 #define SHORT_LOOP
 #define VECTOR_LOOP
-#define STREAMING _Pragma("unroll 4")
 #endif
