@@ -1,6 +1,6 @@
 #include "direction.hpp"
 
-#include "../geometry/huge_pages.hpp"
+#include "../geometry/host_memory.hpp"
 #include "../geometry/primitives.hpp"
 #include "sampler.hpp"
 #include "statistics.hpp"

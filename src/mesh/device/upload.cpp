@@ -1,6 +1,6 @@
 #include "upload.hpp"
 
-#include "../geometry/huge_pages.hpp"
+#include "../geometry/host_memory.hpp"
 #include "../geometry/primitives.hpp"
 #include "survey.hpp"
 
@@ -99,7 +99,7 @@ Uploaded upload(const Context& context, const Mesh& mesh, const Point& origin) {
     // One batch of floats is used again and again, since fresh memory costs more than the conversion.
     const std::size_t batch_size = std::min<std::size_t>(mesh.vertices.size(), 1 << 20);
     const auto batch = std::make_unique_for_overwrite<std::array<float, 3>[]>(batch_size);
-    prefer_huge_pages(batch.get(), batch_size * sizeof(batch[0]));
+    fault_in(batch.get(), batch_size * sizeof(batch[0]));
     Oddities met;
     for (std::size_t first = 0; first < mesh.vertices.size(); first += batch_size) {
         const auto points = std::span(mesh.vertices).subspan(first, std::min(batch_size, mesh.vertices.size() - first));

@@ -1,6 +1,6 @@
 #include "face_list.hpp"
 
-#include "host_memory.hpp"
+#include "../geometry/host_memory.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "file_bytes.hpp"
 
+#include "../geometry/host_memory.hpp"
 #include "formats.hpp"
-#include "host_memory.hpp"
 
 #include <clbuf/mesh/threads.hpp>
 

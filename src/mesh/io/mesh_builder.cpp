@@ -1,8 +1,8 @@
 #include "mesh_builder.hpp"
 
+#include "../geometry/host_memory.hpp"
 #include "chunks.hpp"
 #include "formats.hpp"
-#include "host_memory.hpp"
 #include "polygon.hpp"
 #include "repeated_polygons.hpp"
 
@@ -23,8 +23,8 @@ MeshBuilder::MeshBuilder(std::size_t vertex_count, std::span<const std::size_t> 
     if (constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max(); vertex_count > most) {
         throw FormatError(fmt::format("the file has {} vertices, and the limit is {}", vertex_count, most));
     }
-    reserve_in_memory(mesh_.vertices, vertex_count);
-    reserve_in_memory(mesh_.triangles, face_count);
+    reserve_to_fill(mesh_.vertices, vertex_count);
+    reserve_to_fill(mesh_.triangles, face_count);
     // A vector zeroes its elements on one thread, so two large ones do that side by side.
     const std::size_t grain = face_counts.size() > 1 ? 1 : 2;
     parallel_for(2, grain, [&](std::size_t begin, std::size_t end) {

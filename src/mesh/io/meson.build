@@ -3,7 +3,6 @@ mesh_sources += files(
   'cracks.cpp',
   'face_list.cpp',
   'file_bytes.cpp',
-  'host_memory.cpp',
   'mesh_builder.cpp',
   'obj.cpp',
   'off.cpp',

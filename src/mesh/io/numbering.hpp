@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host_memory.hpp"
+#include "../geometry/host_memory.hpp"
 
 #include <clbuf/mesh/geometry.hpp>
 
@@ -46,7 +46,7 @@ class Numbering {
 public:
     /// It grows if it meets more keys than expected.
     explicit Numbering(std::size_t expected) : slots_(large_vector<Slot>(3 * expected + 1)) {
-        reserve_in_memory(keys, expected);
+        reserve_to_fill(keys, expected);
     }
 
     /// The keys so far, by number.

@@ -1,7 +1,7 @@
 #include <clbuf/mesh/read.hpp>
 
+#include "../geometry/host_memory.hpp"
 #include "formats.hpp"
-#include "host_memory.hpp"
 #include "scanner.hpp"
 
 #include <clbuf/error.hpp>

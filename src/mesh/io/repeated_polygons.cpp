@@ -75,7 +75,7 @@ void match_repeated_polygons(std::span<const Point> vertices, std::span<FaceList
 
     Numbering<std::uint64_t> outlines(count);
     std::vector<std::uint32_t> numbers;
-    reserve_in_memory(numbers, count);
+    reserve_to_fill(numbers, count);
     for (const auto& batch : hashes) {
         outlines.append_numbers(batch, numbers);
     }

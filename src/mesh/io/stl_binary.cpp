@@ -21,7 +21,7 @@ Soup read_binary_soup(const FileBytes& file, std::size_t start, std::size_t face
     constexpr std::size_t batch_facets = 1024;
     Numbering<PointBits> positions(expected_vertices(facets));
     Soup soup;
-    reserve_in_memory(soup.corners, 3 * facets);
+    reserve_to_fill(soup.corners, 3 * facets);
     std::string buffer;
     std::vector<PointBits> batch;
     for (std::size_t first = 0; first < facets; first += batch_facets) {

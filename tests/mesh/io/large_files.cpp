@@ -1,6 +1,6 @@
 // Files of several chunks.
 
-#include "../../../src/mesh/io/host_memory.hpp"
+#include "../../../src/mesh/geometry/host_memory.hpp"
 #include "samples.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"

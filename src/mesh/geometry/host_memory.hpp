@@ -28,7 +28,7 @@ void fault_in(void* memory, std::size_t size);
 
 /// Reserves room that is about to be filled.
 template <class T>
-void reserve_in_memory(std::vector<T>& items, std::size_t count) {
+void reserve_to_fill(std::vector<T>& items, std::size_t count) {
     const MemoryClaim claim(count * sizeof(T));
     items.reserve(count);
     fault_in(items.data(), count * sizeof(T));
@@ -38,7 +38,7 @@ void reserve_in_memory(std::vector<T>& items, std::size_t count) {
 template <class T>
 std::vector<T> large_vector(std::size_t count) {
     std::vector<T> items;
-    reserve_in_memory(items, count);
+    reserve_to_fill(items, count);
     items.resize(count);
     return items;
 }
