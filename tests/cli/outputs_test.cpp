@@ -108,3 +108,48 @@ TEST_CASE_FIXTURE(Outputs, "rounding is not drawn as a difference") {
     draw(shapes::hills(10), shapes::hills(10));
     CHECK(share(is_violet) > 0.98);
 }
+
+TEST_CASE_FIXTURE(Outputs, "large outputs keep their order, and the rows of missing vertices") {
+    clbuf::mesh::Mesh sheet = shapes::flat_sheet(220, 0, 0);
+    const std::string other = save("other.obj", wide_sheet(1, 0.5));
+    sheet.vertices[40000][1] = std::nan("");
+    const std::string file = save("sheet.obj", sheet);
+    const clbuf::mesh::Mesh read = clbuf::mesh::read_mesh(file);
+
+    REQUIRE(run_clbuf({"compare", file, other, "--out", path("o.ply")}).status == 0);
+    const clbuf::mesh::Mesh copy = clbuf::mesh::read_mesh(path("o.ply"));
+    CHECK((copy.triangles == read.triangles));
+    REQUIRE(copy.vertices.size() == read.vertices.size());
+    CHECK(std::memcmp(copy.vertices.data(), read.vertices.data(), std::span(read.vertices).size_bytes()) == 0);
+
+    REQUIRE(run_clbuf({"compare", file, other, "--out", path("o.csv")}).status == 0);
+    const std::string csv = read_file(path("o.csv"));
+    CHECK(has(csv, "\n40000,nan,nan,nan,,\n"));
+    std::istringstream rows(csv.substr(csv.find('\n') + 1));
+    std::size_t in_order = 0;
+    for (std::string row; std::getline(rows, row) && std::stoul(row) == in_order;) {
+        ++in_order;
+    }
+    CHECK(in_order == sheet.vertices.size());
+}
+
+TEST_CASE_FIXTURE(Outputs, "a stray changes neither the framing nor the range") {
+    // The stray is over the middle of the other mesh, so it is part of the overlap.
+    for (const bool is_cloud : {false, true}) {
+        clbuf::mesh::Mesh slope = shapes::sheet(60, 0, [](double x, double) { return 0.01 * x; });
+        slope.triangles.resize(is_cloud ? 0 : slope.triangles.size());
+        draw(slope, wide_sheet(2, 0));
+        const double violet = share(is_violet);
+        const std::vector<Rgb> clean_colours = vertex_colours;
+
+        const auto first = static_cast<std::uint32_t>(slope.vertices.size());
+        slope.vertices.insert(slope.vertices.end(), {{0.5, 0.5, 500}, {0.6, 0.5, 500}, {0.5, 0.6, 500}});
+        if (!is_cloud) {
+            slope.triangles.push_back({first, first + 1, first + 2});
+        }
+        draw(slope, wide_sheet(2, 0));
+        CHECK(violet < 0.3);
+        CHECK(share(is_violet) == violet);
+        CHECK(std::equal(clean_colours.begin(), clean_colours.end(), vertex_colours.begin()));
+    }
+}

@@ -1,5 +1,7 @@
 #include "camera.hpp"
 
+#include <clbuf/mesh/device_mesh.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,10 +31,34 @@ std::array<mesh::Point, 3> view_axes(const mesh::Bounds& box) {
 
 } // namespace
 
+mesh::Bounds core_bounds(const Context& context, const mesh::Mesh& mesh) {
+    constexpr std::size_t most_samples = 10'000;
+    mesh::Mesh sample;
+    for (std::size_t t = 0; t < mesh.triangles.size(); t += mesh.triangles.size() / most_samples + 1) {
+        for (const std::uint32_t vertex : mesh.triangles[t]) {
+            sample.vertices.push_back(mesh.vertices[vertex]);
+        }
+    }
+    for (std::size_t vertex = 0; mesh.triangles.empty() && vertex < mesh.vertices.size();) {
+        const bool is_missing = std::isnan(mesh.vertices[vertex][0]);
+        if (!is_missing) {
+            sample.vertices.push_back(mesh.vertices[vertex]);
+        }
+        vertex += is_missing ? 1 : mesh.vertices.size() / most_samples + 1;
+    }
+    const mesh::DeviceMesh on_device(context, sample);
+    mesh::Bounds box = on_device.core_bounds();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        box.min[axis] += on_device.origin()[axis];
+        box.max[axis] += on_device.origin()[axis];
+    }
+    return box;
+}
+
 Camera::Camera(std::span<const mesh::Point> vertices, std::span<const float> distances, const mesh::Bounds& core)
     : axes_(view_axes(core)), centre_(core.centre()) {
-    // A stray is farther from the box than it is wide, so this margin lets none in.
-    const double reach = 0.6 * core.diagonal();
+    // A stray is farther from the box than it is wide, so this lets none in, but does what the sample has missed.
+    const double reach = core.diagonal();
     mesh::Bounds frame{{reach, reach, 0}, {-reach, -reach, 0}};
     for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
         const auto [x, y, z] = to_view(vertices[vertex]);

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <clbuf/context.hpp>
 #include <clbuf/mesh/geometry.hpp>
 
 namespace clbuf::cli {
+
+/// About the box around a mesh without its strays. It comes from a sample, which fits any device.
+mesh::Bounds core_bounds(const Context& context, const mesh::Mesh& mesh);
 
 /// A parallel projection into a square view: x and y in pixels, with y running down, and z as the depth.
 class Camera {
 public:
     static constexpr int view_size = 1040;
 
-    /// Frames the vertices that lie within `core` and have a distance. Strays may fall outside the view.
+    /// Frames the vertices that lie in or near `core` and have a distance. Strays may fall outside the view.
     Camera(std::span<const mesh::Point> vertices, std::span<const float> distances, const mesh::Bounds& core);
 
     mesh::Point to_view(const mesh::Point& point) const {

@@ -1,4 +1,5 @@
 #include "../whole_file.hpp"
+#include "camera.hpp"
 #include "heat_map.hpp"
 #include "progress_bar.hpp"
 #include "report.hpp"
@@ -11,29 +12,60 @@
 
 #include <future>
 #include <iostream>
+#include <utility>
 
 namespace clbuf::cli {
 namespace {
 
-mesh::Comparison compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
-                               const mesh::Mesh& b) {
+/// A comparison, and B as it was prepared on the device, if that was kept.
+struct Compared {
+    mesh::Comparison comparison;
+    std::optional<mesh::DeviceMesh> target;
+};
+
+Compared compare_meshes(const Context& context, const mesh::Mesh& a, const mesh::Mesh& b,
+                        const mesh::CompareOptions& options, bool keeps_target) {
+    ProgressBar bar;
+    try {
+        if (keeps_target) {
+            const mesh::DeviceMesh on_device_a(context, a);
+            const mesh::DeviceMesh on_device_b(context, b);
+            return {mesh::compare(on_device_a, on_device_b, options, bar.monitor()), on_device_b};
+        }
+    } catch (const OutOfMemory&) { // NOLINT(bugprone-empty-catch): meshes on the host can be measured in pieces.
+    }
+    return {mesh::compare(context, a, b, options, bar.monitor())};
+}
+
+Compared compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
+                       const mesh::Mesh& b) {
     mesh::CompareOptions options{.is_signed = request.is_signed};
     if (request.aligns) {
         options.align = {.with_scale = request.scales};
     }
-    ProgressBar bar;
     try {
-        return mesh::compare(context, a, b, options, bar.monitor());
+        // Only the picture of a surface measures more points, and that surface is then A.
+        return compare_meshes(context, a, b, options, request.image && !a.triangles.empty() && !b.triangles.empty());
     } catch (const ArgumentError& error) {
         throw ArgumentError(fmt::format("{} and {}: {}", request.a, request.b, error.what()));
     }
 }
 
-void write_vertex_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,
-                          const mesh::Mesh& other, const mesh::Deviation& deviation) {
-    const mesh::Bounds core = mesh::bounds(mesh);
+void write_vertex_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
+                          const mesh::Mesh& b, Compared& compared) {
+    const mesh::Comparison& comparison = compared.comparison;
+    const mesh::Mesh& mesh = comparison.a_to_b ? a : b;
+    const mesh::Deviation& deviation = comparison.a_to_b ? *comparison.a_to_b : comparison.b_to_a.value();
+    const mesh::Bounds core = core_bounds(context, mesh);
     const auto measure = [&](const mesh::Mesh& points) {
-        return mesh::compare(context, points, other, {.is_signed = request.is_signed}).a_to_b.value();
+        const mesh::CompareOptions options{.is_signed = request.is_signed};
+        try {
+            if (const auto target = std::exchange(compared.target, std::nullopt)) {
+                return mesh::compare(mesh::DeviceMesh(context, points), *target, options).a_to_b.value();
+            }
+        } catch (const OutOfMemory&) { // NOLINT(bugprone-empty-catch): as above.
+        }
+        return mesh::compare(context, points, b, options).a_to_b.value();
     };
     // Drawing is the step that may fail, so it comes before any file is replaced.
     const std::string picture = request.image ? heat_map_png({mesh, core, deviation, request.is_signed, measure}) : "";
@@ -65,7 +97,8 @@ void run_compare(const CompareRequest& request) {
     mesh::Mesh a = reading_a.get();
     const mesh::Mesh b = reading_b.get();
 
-    const mesh::Comparison comparison = compare_files(request, context, a, b);
+    Compared compared = compare_files(request, context, a, b);
+    const mesh::Comparison& comparison = compared.comparison;
     const Report report{context.device().name, inputs, comparison, request.is_signed};
     if (const auto& alignment = comparison.alignment) {
         a = mesh::transformed(std::move(a), alignment->transform);
@@ -75,8 +108,7 @@ void run_compare(const CompareRequest& request) {
         }
     }
     if (request.out || request.image) {
-        const auto& deviation = comparison.a_to_b ? comparison.a_to_b : comparison.b_to_a;
-        write_vertex_outputs(request, context, comparison.a_to_b ? a : b, comparison.a_to_b ? b : a, deviation.value());
+        write_vertex_outputs(request, context, a, b, compared);
     }
     std::cout << (request.as_json ? report_json(report) : report_text(report));
 }
