@@ -66,12 +66,6 @@ BVH_INLINE void fetch_query_ahead(BvhGoal goal, Batch batch, uint query) {
     }
 }
 
-BVH_INLINE uint take_slot(uint* slots) {
-    const uint slot = bvh_highest_bit(*slots & -*slots);
-    *slots &= *slots - 1;
-    return slot;
-}
-
 /// A CPU keeps many searches going, and gives each one step in turn: all nodes, all leaves, then all moves.
 /// Such short, independent steps overlap in the pipeline, and memory arrives while the others run.
 BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
@@ -89,7 +83,7 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
     uint busy = 0;
     while (busy != 0 || next < end) {
         for (uint idle = ~busy; idle != 0 && next < end; ++next) {
-            const uint slot = take_slot(&idle);
+            const uint slot = bvh_take_bit(&idle);
             fetch_query_ahead(goal, batch, query_at(batch, min(next + LOOK_AHEAD, end - 1)));
             queries[slot] = query_at(batch, next);
             start_query(goal, batch, queries[slot], searches + slot);
@@ -107,22 +101,22 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
         done &= busy;
         busy &= ~done;
         while (at_node != 0) {
-            const uint slot = take_slot(&at_node);
+            const uint slot = bvh_take_bit(&at_node);
             bvh_search_node(goal, searches + slot, walks + slot, batch.tree, links[slot]);
         }
         while (at_leaf != 0) {
-            const uint slot = take_slot(&at_leaf);
+            const uint slot = bvh_take_bit(&at_leaf);
             bvh_search_leaf(goal, searches + slot, batch.tree, links[slot]);
         }
         for (uint moving = busy; moving != 0;) {
-            const uint slot = take_slot(&moving);
+            const uint slot = bvh_take_bit(&moving);
             links[slot] = bvh_walk_next(walks + slot, batch.tree, searches[slot].limit);
             if (is_large) {
                 fetch_link_ahead(batch.tree, links[slot]);
             }
         }
         while (done != 0) {
-            const uint slot = take_slot(&done);
+            const uint slot = bvh_take_bit(&done);
             finish_query(goal, batch, queries[slot], searches + slot);
         }
     }

@@ -23,8 +23,7 @@ BVH_INLINE void bvh_cross_node(BvhCrossings* walk, global const float* tree, uin
     global const float* node = tree + bvh_node_word(link);
     uint met = bvh_child_bits(bvh_ray_to_children(&walk->ray, node, along_axis) < INFINITY);
     while (met != 0) {
-        const uint child = bvh_highest_bit(met);
-        met ^= 1u << child;
+        const uint child = bvh_take_bit(&met);
         walk->stack[walk->stack_size++] = as_uint(node[BVH_LINK_ROW * CLBUF_BVH_WIDTH + child]);
     }
 }
@@ -63,8 +62,7 @@ BVH_INLINE bool bvh_advance(BvhCrossings* walk, global const float* tree, BvhCro
             bvh_cross_leaf(walk, tree, link);
         }
     }
-    const uint at = bvh_highest_bit(walk->crossed);
-    walk->crossed ^= 1u << at;
+    const uint at = bvh_take_bit(&walk->crossed);
     const size_t word = bvh_leaf_word(tree, walk->leaf) + bvh_index_word(bvh_leaf_count(walk->leaf), at);
     crossing->triangle = as_uint(tree[word]) & BVH_INDEX_BITS;
     crossing->sign = (int)(walk->leaving >> at & 1) * 2 - 1;

@@ -75,8 +75,8 @@ BVH_INLINE void mark_far_corners(BvhHeader header, global float* leaf, uint link
     FOR_EACH_PART(part) {
         far |= far_corner_bits(parts[part], core_reach) << part * BVH_LANES;
     }
-    for (; far != 0; far ^= 1u << bvh_highest_bit(far)) {
-        bvh_mark_far_corner(leaf, bvh_leaf_count(link), bvh_highest_bit(far));
+    while (far != 0) {
+        bvh_mark_far_corner(leaf, bvh_leaf_count(link), bvh_take_bit(&far));
     }
 }
 

@@ -106,6 +106,14 @@ BVH_INLINE uint bvh_highest_bit(uint bits) {
     return 31 - clz(bits);
 }
 
+/// Clears the highest bit and returns its number. Taking the lowest would use instructions that, on AMD's Zen 5, wait
+/// for whatever last wrote their destination, which chains together steps that are meant to overlap.
+BVH_INLINE uint bvh_take_bit(uint* bits) {
+    const uint bit = bvh_highest_bit(*bits);
+    *bits ^= 1u << bit;
+    return bit;
+}
+
 /// A vector in each lane.
 typedef struct {
     BvhFloat x, y, z;

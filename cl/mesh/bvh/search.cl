@@ -80,8 +80,7 @@ BVH_INLINE BvhHit bvh_hit_in_lane(BvhGoal goal, const BvhSearch* search, BvhPlac
 
 BVH_INLINE void bvh_list_hits(BvhSearch* search, BvhPlace place, BvhFloat index, uint lanes) {
     while (lanes != 0) {
-        const uint lane = bvh_highest_bit(lanes);
-        lanes ^= 1u << lane;
+        const uint lane = bvh_take_bit(&lanes);
         if (search->list) {
             search->list[search->hit_count] = bvh_hit_in_lane(BVH_ALL_HITS, search, place, index, lane);
         }
