@@ -1,8 +1,8 @@
 // One iteration of robust point-to-plane ICP, for several poses at once.
 // Lengths are in units of the moving mesh's radius, so that shrinking it gains nothing.
 
+#include "../device/surface.cl"
 #include "placement.cl"
-#include "surface.cl"
 
 /// A sample's row: the derivatives by rotation (3), translation (3) and scale, then the residual.
 #define ROW_LENGTH 8

@@ -1,7 +1,7 @@
 // The steps before and after a search for closest points.
+#include "../device/surface.cl"
 #include "distance.cl"
 #include "placement.cl"
-#include "surface.cl"
 
 /// Takes the points in `order` into the surface's coordinates, each run of `run_length` by its own placement.
 ///

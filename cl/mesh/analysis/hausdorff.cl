@@ -40,8 +40,6 @@ typedef struct {
 typedef struct {
     global const float* positions;
     global const uint* triangles;
-    /// The largest distance found so far.
-    float peak;
     /// The highest bounds with which a patch is done: anywhere, and wholly within the overlap.
     float goal, overlap_goal;
     global Patch* patches;
@@ -86,11 +84,7 @@ INLINE void measure_corners(Search search, Corners t, const uint* nearest, uint 
     float squares[16];
 #pragma unroll
     for (uint first = 0; first < 3 * count; first += BVH_LANES) {
-#if BVH_LANES == 16
-#define ROW(row) vload16(0, lanes[row])
-#else
-#define ROW(row) lanes[row][first]
-#endif
+#define ROW(row) LOAD_LANES(lanes[row] + first)
         const BvhTriangles some = {{ROW(0), ROW(1), ROW(2)}, {ROW(3), ROW(4), ROW(5)}, {ROW(6), ROW(7), ROW(8)}};
         const BvhFloat measure = bvh_point_to_triangles((float3)0, some).measure;
 #pragma unroll
@@ -126,6 +120,13 @@ INLINE float3 choose_cut(Corners t, const float3* distances, float3 own, float u
     return start + safe * (end - start);
 }
 
+/// A quick test that settles most triangles: distance grows no faster than one moves, and no point is farther from all
+/// corners than the longest side over the root of 3. `room` is what the farthest corner leaves below the peak.
+INLINE bool stays_below(Corners t, float room) {
+    const float3 ab = (t.b - t.a) * (1 / room), bc = (t.c - t.b) * (1 / room), ca = (t.a - t.c) * (1 / room);
+    return (room > 0) & (dot_product(ab, ab) < 2.99f) & (dot_product(bc, bc) < 2.99f) & (dot_product(ca, ca) < 2.99f);
+}
+
 /// Lists the patch with its next probe, unless it is done: then it returns the bound. `centre` is the closest triangle
 /// of the patch's centre if that is known, and else NONE.
 INLINE float examine(Search search, Patch patch, uint centre, bool tries_centre) {
@@ -136,22 +137,16 @@ INLINE float examine(Search search, Patch patch, uint centre, bool tries_centre)
     const float rounding = 0x1p-22f * larger(magnitude(t.a), larger(magnitude(t.b), magnitude(t.c)));
     const float goal = (is_in_overlap ? search.overlap_goal : search.goal) + rounding;
 
-    // No point of a triangle is farther from all corners than its longest side over the root of 3.
     const float size =
         larger(larger(magnitude(t.b - t.a), magnitude(t.c - t.b)), larger(magnitude(t.a - t.c), FLT_MIN));
-    const float3 ab = (t.b - t.a) * (1 / size), bc = (t.c - t.b) * (1 / size), ca = (t.a - t.c) * (1 / size);
-    const float longest = sqrt(largest_of((float3)(dot_product(ab, ab), dot_product(bc, bc), dot_product(ca, ca))));
-    float bound = largest_of(own) + 0.5774f * longest * size;
-    if (bound <= smaller(goal, search.peak)) {
-        return bound + rounding;
-    }
-
     const uint nearest[] = {a.nearest, b.nearest, c.nearest, centre != NONE ? centre : a.nearest};
     const float unit = size + largest_of(own);
     float3 d[4];
     measure_corners(search, t, nearest, 4, unit, d);
     const float3 mixtures[] = {
         d[0], d[1], d[2], d[3], (d[0] + d[1]) / 2, (d[1] + d[2]) / 2, (d[2] + d[0]) / 2, (d[0] + d[1] + d[2]) / 3};
+    // No point of a triangle is farther from all corners than its longest side over the root of 3, or than `size`.
+    float bound = largest_of(own) + size;
     for (uint i = 0; i < 8; ++i) {
         bound = smaller(largest_of(mixtures[i]), bound);
     }
@@ -176,21 +171,25 @@ kernel void examine_patches(global const float* source_positions, global const u
                             global const uint* nearest, global const float* positions, global const uint* triangles,
                             global const Peaks* peaks, Tolerance tolerance, global Patch* patches, global float* probes,
                             global float* bounds, global Progress* progress) {
-    const Search search = {positions,
-                           triangles,
-                           as_float(peaks->all),
-                           goal_for(peaks->all, tolerance),
-                           goal_for(peaks->overlap, tolerance),
-                           patches,
-                           probes,
-                           bounds,
-                           progress};
+    const Search search = {
+        positions, triangles, goal_for(peaks->all, tolerance), goal_for(peaks->overlap, tolerance), patches, probes,
+        bounds,    progress};
+    const float shrinking = 1 / length_of(vload3(0, placement->rows[0]));
     float highest = 0;
     FOR_SHARE(i, count) {
         Patch patch;
         if (parents) {
             patch = parents[i];
         } else {
+            const uint3 corners = vload3(first + i, source_triangles);
+            const SurfaceDistance a = measured[corners.x], b = measured[corners.y], c = measured[corners.z];
+            const float peak = as_float(a.on_boundary | b.on_boundary | c.on_boundary ? peaks->all : peaks->overlap);
+            const float farthest = larger(larger(fabs(a.distance), fabs(b.distance)), fabs(c.distance));
+            const Corners t = {load_point(source_positions, corners.x), load_point(source_positions, corners.y),
+                               load_point(source_positions, corners.z)};
+            if (stays_below(t, (peak - farthest) * shrinking)) {
+                continue;
+            }
             for (uint corner = 0; corner < 3; ++corner) {
                 const uint vertex = source_triangles[3 * (first + i) + corner];
                 patch.corners[corner] = corner_at(placed(placement, load_point(source_positions, vertex)),

@@ -3,8 +3,8 @@
 // That number is the mean, over all directions, of a ray's signed crossings. If the solids are watertight every ray
 // gives the same, and one is enough. If they have holes, rays are cast until the verdict is plain.
 #include "../bvh/crossings.cl"
-#include "../bvh/hit.cl"
 #include "directions.cl"
+#include "surface.cl"
 
 #define MOST_RAYS 128
 
@@ -38,33 +38,63 @@ INLINE bool wins_vote(global const float* tree, global const char* weights, floa
     return 2 * (int)abs(sum) > rays;
 }
 
-/// Takes the points in `order`, or as they are. `hits` are their closest points, or null; they only save rays.
+/// Balls that no surface enters, around the latest points whose verdicts are sure: one in each lane.
+typedef struct {
+    float x[BVH_LANES], y[BVH_LANES], z[BVH_LANES], radius[BVH_LANES];
+    /// One bit for each.
+    uint verdicts;
+    uint next;
+} Balls;
+
+/// One bit for each ball that overlaps the one around `point`.
+INLINE uint overlapping(const Balls* balls, float3 point, float radius) {
+    const BvhVector gap = {(LOAD_LANES(balls->x) - point.x) * (1 / radius),
+                           (LOAD_LANES(balls->y) - point.y) * (1 / radius),
+                           (LOAD_LANES(balls->z) - point.z) * (1 / radius)};
+    const BvhFloat reach = 0.99f + LOAD_LANES(balls->radius) * (0.99f / radius);
+    return bvh_bits((reach > 0) & (bvh_dot(gap, gap) < reach * reach));
+}
+
+INLINE void add_ball(Balls* balls, float3 point, float radius, bool verdict) {
+    const uint lane = balls->next++ % BVH_LANES;
+    balls->x[lane] = point.x;
+    balls->y[lane] = point.y;
+    balls->z[lane] = point.z;
+    balls->radius[lane] = radius;
+    balls->verdicts = (balls->verdicts & ~(1u << lane)) | (uint)verdict << lane;
+}
+
+/// Takes the points in `order`, or as they are. `hits` are their closest points, or null. They only save rays: two
+/// points whose empty balls overlap have no surface between them, nor a hole, unless a ball touches its rim.
 kernel void find_inside(global const float* tree, global const char* weights, uint is_watertight,
                         global const float* points, ulong points_offset, global const uint* order,
                         global const BvhHit* hits, uint count, global const float* positions,
-                        global const uint* triangles, global uchar* is_inside) {
-    // An earlier point, the ball around it that no surface enters, and its verdict.
-    float3 anchor = 0;
-    float clearance = -INFINITY;
-    bool verdict = false;
+                        global const uint* triangles, global const uint* across, global const uchar* on_boundary,
+                        global uchar* is_inside) {
+    const Surface surface = {positions, triangles, across, on_boundary};
+    Balls balls = {.next = 0};
+    for (uint lane = 0; lane < BVH_LANES; ++lane) {
+        balls.radius[lane] = -INFINITY;
+    }
     FOR_SHARE(i, count) {
         const uint source = order ? order[i] : i;
         const float3 point = load_point(points + points_offset, source);
-        const bool has_hit = hits && hits[i].triangle != BVH_MISS;
-        const float radius = has_hit ? 0.99f * hits[i].distance : -INFINITY;
-        const uint hint =
-            has_hit && !is_watertight ? side_of_closest(positions, triangles, weights, hits[i], point) : UNKNOWN;
-        // No surface parts two balls that overlap. A hole may, so then only a point that had its own rays vouches
-        // for others.
-        const bool is_settled = length_of(point - anchor) < clearance + radius && (is_watertight || hint == verdict);
-        bool is_sure = is_watertight;
-        if (!is_settled) {
+        const BvhHit hit = hits ? hits[i] : (BvhHit){INFINITY, BVH_MISS, 0, 0};
+        const bool is_found = hit.triangle != BVH_MISS;
+        const bool has_ball = is_found && (is_watertight || !is_on_boundary(surface, feature_at(hit)));
+        const uint met = has_ball ? overlapping(&balls, point, hit.distance) : 0;
+        bool verdict = (met & balls.verdicts) != 0;
+        bool is_sure = true;
+        if (met == 0 || (verdict && (met & ~balls.verdicts) != 0)) {
             const int winding = bvh_winding_along_axis(tree, weights, point);
-            verdict = is_watertight ? winding != 0 : wins_vote(tree, weights, point, winding, hint, &is_sure);
+            verdict = winding != 0;
+            if (!is_watertight) {
+                const uint hint = is_found ? side_of_closest(positions, triangles, weights, hit, point) : UNKNOWN;
+                verdict = wins_vote(tree, weights, point, winding, hint, &is_sure);
+            }
         }
-        if (!is_settled || is_watertight) {
-            anchor = point;
-            clearance = is_sure ? radius : -INFINITY;
+        if (has_ball && is_sure) {
+            add_ball(&balls, point, hit.distance, verdict);
         }
         is_inside[source] = verdict;
     }

@@ -104,10 +104,21 @@ INLINE uint real_side_on(global const uint* triangles, global const uint* slots,
     }
 }
 
+/// Finds the lowest side of a real triangle that starts at each vertex. `first_sides` starts as NONE.
+kernel void find_first_sides(global const uint* triangles, uint count, global uint* first_sides) {
+    FOR_SHARE(side, count) {
+        global uint* first = first_sides + triangles[side];
+        if (side < LOAD_SHARED(first) && !is_collapsed(vload3(side / 3, triangles))) {
+            atomic_min(first, side);
+        }
+    }
+}
+
 /// Turns the `rings` of link_sides into pairs, and names the earlier triangle that each duplicate lies on.
 kernel void pair_sides(global const float* positions, global const uint* triangles, global const uint* rings,
                        global const uchar* is_irregular, uint count, global const uint* slots, EdgeTable table,
-                       global uint* across, global uint* originals, global LinkFindings* findings) {
+                       global const uint* first_sides, global uint* across, global uint* originals,
+                       global LinkFindings* findings) {
     uint duplicates = 0;
     FOR_SHARE(triangle, count) {
         uint original = triangle;
@@ -115,7 +126,10 @@ kernel void pair_sides(global const float* positions, global const uint* triangl
         for (uint side = 3 * triangle; side < 3 * triangle + 3; ++side) {
             const uint other = rings[side];
             if (is_irregular[triangle] && is_collapsed(vload3(triangle, triangles))) {
-                across[side] = real_side_on(triangles, slots, table, rings, side);
+                // A point on it needs a way to the real triangles there.
+                across[side] = triangles[side] == triangles[next_side(side)]
+                                   ? first_sides[triangles[side]]
+                                   : real_side_on(triangles, slots, table, rings, side);
                 continue;
             }
             if (other == NONE || !(is_irregular[triangle] | is_irregular[other / 3])) {

@@ -4,6 +4,7 @@
 /// Leaves the lowest vertex of each position in the table, and counts the others.
 kernel void file_vertices(global const float* positions, global const uchar* is_used, uint count, global uint* slots,
                           uint slot_count, global LinkFindings* findings) {
+    const uint mask = vertex_bits(count);
     uint twins = 0;
     FOR_SHARE(vertex, count) {
         const float3 upcoming = load_point(positions, min(vertex + LOOK_AHEAD, count - 1));
@@ -12,13 +13,15 @@ kernel void file_vertices(global const float* positions, global const uchar* is_
             continue;
         }
         const float3 point = load_point(positions, vertex);
-        for (uint slot = slot_of(hash_of_point(point), slot_count);; slot = next_slot(slot, slot_count)) {
-            const uint other = atomic_cmpxchg(slots + slot, NONE, vertex);
+        const uint hash = hash_of_point(point);
+        const uint word = (hash << 22 & ~mask) | vertex;
+        for (uint slot = slot_of(hash, slot_count);; slot = next_slot(slot, slot_count)) {
+            const uint other = atomic_cmpxchg(slots + slot, NONE, word);
             if (other == NONE) {
                 break;
             }
-            if (is_same_point(load_point(positions, other), point)) {
-                atomic_min(slots + slot, vertex);
+            if ((other ^ word) <= mask && is_same_point(load_point(positions, other & mask), point)) {
+                atomic_min(slots + slot, word);
                 ++twins;
                 break;
             }

@@ -19,13 +19,10 @@ kernel void sum_corner_normals(global const float* vertices, ulong vertices_offs
         // The list's order differs from run to run, and only a sum of integers does not depend on it.
         long3 sum = 0;
         for (uint corner = first_corner[vertex]; corner != NONE; corner = next_corner[corner]) {
-            const Edges edges =
-                edges_of(corners_from(vertices + vertices_offset, triangles + triangles_offset, corner));
-            const float3 normal = unit_normal(edges);
-            if (!is_zero(normal) && (!originals || originals[corner / 3] == corner / 3)) {
-                const float angle =
-                    atan2(dot_product(cross_product(edges.ab, edges.ac), normal), dot_product(edges.ab, edges.ac));
-                sum += convert_long3(normal * (angle * (facing ? facing[corner / 3] : 1) * 0x1p40f));
+            const Corners t = corners_from(vertices + vertices_offset, triangles + triangles_offset, corner);
+            const float3 share = corner_normal(edges_of(t)) * ((facing ? facing[corner / 3] : 1) * 0x1p40f);
+            if (is_finite_point(share) && (!originals || originals[corner / 3] == corner / 3)) {
+                sum += (long3)((long)share.x, (long)share.y, (long)share.z);
             }
         }
         const float3 total = convert_float3(sum);

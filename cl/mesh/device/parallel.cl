@@ -19,6 +19,13 @@
 #define STORE_SHARED(address, value) atomic_xchg(address, value)
 #endif
 
+/// Reads one float for each of the tree code's lanes.
+#if BVH_LANES == 16
+#define LOAD_LANES(address) vload16(0, address)
+#else
+#define LOAD_LANES(address) (*(address))
+#endif
+
 /// An atomic maximum that most work-items only read.
 INLINE void raise_to(global uint* maximum, uint value) {
     if (value > LOAD_SHARED(maximum)) {

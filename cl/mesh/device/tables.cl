@@ -17,6 +17,12 @@ INLINE bool is_same_point(float3 a, float3 b) {
     return (a.x == b.x) & (a.y == b.y) & (a.z == b.z);
 }
 
+/// A slot of the vertex table holds a vertex in these bits. The rest hold some of its hash, so that most slots of other
+/// vertices can be passed over without fetching their positions.
+INLINE uint vertex_bits(uint vertex_count) {
+    return ~0u >> clz(vertex_count);
+}
+
 INLINE uint next_slot(uint slot, uint slot_count) {
     return slot + 1 < slot_count ? slot + 1 : 0;
 }

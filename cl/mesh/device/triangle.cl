@@ -104,6 +104,12 @@ INLINE float3 normal_of(global const float* vertices, global const uint* triangl
     return unit_normal(edges_of(corners_from(vertices, triangles, 3 * triangle)));
 }
 
+/// The unit normal times the angle at corner A: a corner's share of its vertex's normal.
+INLINE float3 corner_normal(Edges edges) {
+    const float3 normal = unit_normal(edges);
+    return normal * atan2(dot_product(cross_product(edges.ab, edges.ac), normal), dot_product(edges.ab, edges.ac));
+}
+
 /// An axis-aligned box, as the host passes it.
 typedef struct {
     float low[3], high[3];

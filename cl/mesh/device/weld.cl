@@ -7,10 +7,10 @@ kernel void look_up_twins(global const float* positions, global const uchar* is_
     FOR_SHARE(vertex, count) {
         const float3 point = load_point(positions, vertex);
         uint slot = slot_of(hash_of_point(point), slot_count);
-        while (is_used[vertex] && !is_same_point(load_point(positions, slots[slot]), point)) {
+        while (is_used[vertex] && !is_same_point(load_point(positions, slots[slot] & vertex_bits(count)), point)) {
             slot = next_slot(slot, slot_count);
         }
-        earlier[vertex] = is_used[vertex] ? slots[slot] : vertex;
+        earlier[vertex] = is_used[vertex] ? slots[slot] & vertex_bits(count) : vertex;
     }
 }
 

@@ -24,7 +24,7 @@ struct SideKernels {
 
     Module module;
     TypedKernel<In<float>, In<Hit>, Count, In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint8_t>,
-                In<std::int8_t>, In<std::int8_t>, In<float>, Out<std::uint8_t>>
+                In<std::int8_t>, In<std::int8_t>, Out<std::uint8_t>>
         find_behind{module, "find_behind"};
 };
 
@@ -63,16 +63,12 @@ Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh) {
     if (is_signed) {
         mesh.bodies();
         orientation_ = &mesh.orientation();
-        if (orientation_->has_sheets) {
-            normals_ = mesh.vertex_normals();
-        }
     }
     mesh.bvh();
 }
 
-Meter::Meter(const DeviceMesh& mesh, const Orientation& orientation, const In<float>& normals) : Meter(mesh, false) {
+Meter::Meter(const DeviceMesh& mesh, const Orientation& orientation) : Meter(mesh, false) {
     orientation_ = &orientation;
-    normals_ = normals;
 }
 
 void Meter::measure(const Queries& queries, const Out<SurfaceDistance>& results) const {
@@ -129,7 +125,7 @@ BufferGPU<std::uint8_t> Meter::find_negative(const In<float>& points, const In<H
         context.cached<SideKernels>().find_behind(bvh::shared_range(context, points.count()), points, hits,
                                                   points.count(), mesh_.positions(), mesh_.welded_triangles(),
                                                   neighbours.across, neighbours.on_boundary, orientation_->facing,
-                                                  orientation_->weights, normals_, is_negative);
+                                                  orientation_->weights, is_negative);
     }
     return is_negative;
 }

@@ -44,8 +44,8 @@ class Meter {
 public:
     /// Has the mesh compute what is needed. Throws for a point cloud.
     Meter(const DeviceMesh& mesh, bool is_signed);
-    /// Takes its signs from an orientation and normals of the caller's, which must outlive it.
-    Meter(const DeviceMesh& mesh, const Orientation& orientation, const In<float>& normals);
+    /// Takes its signs from an orientation of the caller's, which must outlive it.
+    Meter(const DeviceMesh& mesh, const Orientation& orientation);
 
     void measure(const Queries& queries, const Out<SurfaceDistance>& results) const;
 
@@ -59,7 +59,6 @@ private:
 
     DeviceMesh mesh_;
     const Orientation* orientation_ = nullptr;
-    In<float> normals_;
 };
 
 /// The device memory that a context may still take.

@@ -1,6 +1,5 @@
 #include "pieces.hpp"
 
-#include "../device/quantities.hpp"
 #include "../device/survey.hpp"
 #include "../geometry/primitives.hpp"
 #include "pieced_solid.hpp"
@@ -119,8 +118,7 @@ private:
             return measure_direction(source, {}, Meter(target, false), effort, stop_only);
         }
         const Orientation sheets = solid_->sheets_among(near);
-        const BufferGPU<float> normals = find_normals(target, sheets.facing);
-        return measure_direction(source, {}, Meter(target, sheets, normals), effort, stop_only);
+        return measure_direction(source, {}, Meter(target, sheets), effort, stop_only);
     }
 
     void add(const Region& region, const Measurements& measured) {

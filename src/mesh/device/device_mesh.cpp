@@ -191,7 +191,7 @@ const Orientation& DeviceMesh::orientation() const {
 }
 
 BufferView<const float> DeviceMesh::vertex_normals() const {
-    return state_->kept(state_->geometry.normals, [&] { return detail::find_normals(*this, orientation().facing); });
+    return state_->kept(state_->geometry.normals, [&] { return detail::find_normals(*this); });
 }
 
 const Bvh& DeviceMesh::bvh() const {

@@ -41,9 +41,10 @@ void sum_normals(const In<float>& vertices, const In<std::uint32_t>& triangles, 
 
 } // namespace
 
-BufferGPU<float> find_normals(const DeviceMesh& mesh, const In<std::int8_t>& facing) {
+BufferGPU<float> find_normals(const DeviceMesh& mesh) {
     BufferGPU<float> normals(mesh.context(), 0, {.element_size = 3, .name = "mesh normals"});
-    sum_normals(mesh.positions(), mesh.welded_triangles(), facing, mesh.neighbours().originals, normals);
+    sum_normals(mesh.positions(), mesh.welded_triangles(), mesh.orientation().facing, mesh.neighbours().originals,
+                normals);
     return normals;
 }
 

@@ -14,8 +14,7 @@ OneRings find_one_rings(const DeviceMesh& mesh);
 
 Bodies find_bodies(const DeviceMesh& mesh, const Links& links);
 
-/// The vertex normals when the triangles are turned as `facing` says.
-BufferGPU<float> find_normals(const DeviceMesh& mesh, const In<std::int8_t>& facing);
+BufferGPU<float> find_normals(const DeviceMesh& mesh);
 
 /// More points than this are worth putting in spatial order before their rays are cast.
 constexpr std::size_t fewest_to_order = 4096;

@@ -155,6 +155,22 @@ TEST_CASE("an open sheet has a side, a boundary, and its full distance in its ow
     }
 }
 
+TEST_CASE("the tip of a sharp, open tent has the side of all its faces, also under a collapsed triangle") {
+    // Half a cone has too large an opening to be a solid.
+    Mesh tent{.vertices = {{0, 0, 3}}, .triangles = {{0, 0, 0}}};
+    for (std::uint32_t i = 0; i <= 100; ++i) {
+        tent.vertices.push_back({std::cos(i * 0.03), std::sin(i * 0.03), 0});
+        if (i > 0) {
+            tent.triangles.push_back({0, i, i + 1});
+        }
+    }
+    // The first point is behind the plane of the first face, and the second behind that of the last.
+    for (const SurfaceDistance result : signed_distances(tent, {{-0.8, 0.1, 4}, {0.8, 0.1, 4}})) {
+        CHECK(result.distance == doctest::Approx(std::sqrt(1.65)));
+    }
+    CHECK(signed_distances(tent, {{0, -3, 4}})[0].distance == doctest::Approx(-std::sqrt(10)));
+}
+
 TEST_CASE("points very far away keep a float's precision") {
     for (const double far : {1e3, 4e3, 1e5, 1e7, 1e25}) {
         const auto results = signed_distances(cube(), {{far, 0.5, 0}, {-far, 2 * far, 0.5 * far}});

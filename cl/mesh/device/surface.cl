@@ -1,9 +1,9 @@
 // What lies at a closest point: a face, an edge or a vertex, and whether that is on the boundary.
-#ifndef CLBUF_ANALYSIS_SURFACE_CL
-#define CLBUF_ANALYSIS_SURFACE_CL
+#ifndef CLBUF_MESH_SURFACE_CL
+#define CLBUF_MESH_SURFACE_CL
 
 #include "../bvh/hit.cl"
-#include "../device/triangle.cl"
+#include "triangle.cl"
 
 /// The buffers of a clbuf::mesh::DeviceMesh. `triangles` are the welded ones.
 typedef struct {
