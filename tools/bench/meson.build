@@ -13,7 +13,15 @@ bench_arguments = []
 if get_option('mesh')
   bench_dependencies += mesh_dep
   bench_sources += files('bvh.cpp', 'scan_pair.cpp', '../../tests/mesh/bvh/oracle.cpp', '../../tests/mesh/bvh/shapes.cpp')
-  bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp')
+  bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp', 'whole_job.cpp')
+  bench_dependencies += json
+  bench_arguments += '-DCLBUF_BENCH_FOLDER="@0@"'.format(meson.current_source_dir())
+  cgal = [cpp.find_library('gmp', required: false), cpp.find_library('mpfr', required: false)]
+  if cgal[0].found() and cgal[1].found() and cpp.has_header('CGAL/Polygon_mesh_processing/distance.h')
+    bench_dependencies += declare_dependency(dependencies: cgal, compile_args: '-DCLBUF_BENCH_CGAL',
+      link_with: static_library('bench-cgal', 'cgal.cpp', dependencies: mesh_dep, cpp_args: '-DNDEBUG',
+        build_by_default: false))
+  endif
   assimp = dependency('assimp', include_type: 'system', required: false)
   if assimp.found()
     bench_dependencies += assimp

@@ -67,7 +67,11 @@ void write_binary(std::ostream& out, const mesh::Mesh& mesh, bool as_stl) {
 } // namespace
 
 mesh::Mesh skull_scan(unsigned levels, double amplitude) {
-    const oracle::Surface scan = load_scan(mesh_folder() / "skull.obj", levels);
+    return test_scan("skull.obj", levels, amplitude);
+}
+
+mesh::Mesh test_scan(const std::filesystem::path& name, unsigned levels, double amplitude) {
+    const oracle::Surface scan = load_scan(mesh_folder() / name, levels);
     mesh::Mesh result{.triangles = scan.triangles};
     for (const auto [x, y, z] : displaced(scan.vertices, amplitude)) {
         result.vertices.push_back({x, y, z});

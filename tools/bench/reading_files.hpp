@@ -7,7 +7,10 @@
 
 namespace clbuf::bench {
 
-/// The test skull, with each triangle split in four `levels` times, and displaced as in the scan pair.
+/// A test mesh, with each triangle split in four `levels` times, and displaced as in the scan pair.
+mesh::Mesh test_scan(const std::filesystem::path& name, unsigned levels, double amplitude = 0);
+
+/// The same for the test skull.
 mesh::Mesh skull_scan(unsigned levels, double amplitude = 0);
 
 /// A sheet of `side` by `side` vertices.

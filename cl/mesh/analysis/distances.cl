@@ -4,12 +4,9 @@
 #include "placement.cl"
 
 /// Takes the points in `order` into the surface's coordinates, each run of `run_length` by its own placement.
-///
-/// From very far away all triangles are equally distant to a float, and a search would visit every one. So a point
-/// beyond `horizon` is searched for from there, and the rest of the way is added to its distance afterwards.
 kernel void place_points(global const float* points, ulong points_offset, global const uchar* is_used,
                          ulong is_used_offset, global const uint* order, uint count, global const Placement* placements,
-                         uint run_length, float horizon, global float* queries, global float* rest_of_way) {
+                         uint run_length, global float* queries) {
     points += points_offset;
     FOR_SHARE(i, count) {
         fetch_ahead(points + 3 * (size_t)(order ? order[min(i + LOOK_AHEAD, count - 1)] : i));
@@ -18,21 +15,19 @@ kernel void place_points(global const float* points, ulong points_offset, global
             is_used && !is_used[is_used_offset + source]
                 ? (float3)NAN
                 : placed(placements ? placements + source / run_length : 0, load_point(points, source));
-        const bool is_beyond = magnitude(point) > horizon;
-        const float reach = is_beyond ? length_of(point) : 0;
-        vstore3(is_beyond ? point / reach * horizon : point, i, queries);
-        rest_of_way[i] = is_beyond && reach < INFINITY ? reach - horizon : 0;
+        vstore3(point, i, queries);
     }
 }
 
-/// Puts each result back in its point's own place. `across` is null if the surface has no boundary.
+/// Puts each result back in its point's own place. `across` is null if the surface has no boundary. From beyond
+/// `horizon`, floats cannot tell an open surface's rim from the rest, and nothing there overlaps it.
 ///
 /// A point that was computed on a face lies off it by its rounding. If `noise` is above zero, a distance that is
 /// below it or below the point's own precision is therefore zero.
-kernel void record_distances(global const float* queries, global const BvhHit* hits, global const float* rest_of_way,
-                             global const uchar* is_negative, global const uint* order, uint count,
-                             global const uint* triangles, global const uint* across, global const uchar* on_boundary,
-                             float noise, global SurfaceDistance* results, ulong results_offset, global uint* nearest,
+kernel void record_distances(global const float* queries, global const BvhHit* hits, global const uchar* is_negative,
+                             global const uint* order, uint count, global const uint* triangles,
+                             global const uint* across, global const uchar* on_boundary, float horizon, float noise,
+                             global SurfaceDistance* results, ulong results_offset, global uint* nearest,
                              ulong nearest_offset, global Peaks* peaks) {
     const Surface surface = {0, triangles, across, on_boundary};
     float peak = 0;
@@ -40,8 +35,8 @@ kernel void record_distances(global const float* queries, global const BvhHit* h
     FOR_SHARE(i, count) {
         const BvhHit hit = hits[i];
         const bool is_found = hit.triangle != BVH_MISS;
-        const bool is_open = is_found && across && is_on_boundary(surface, feature_at(hit));
-        float distance = hit.distance + rest_of_way[i];
+        const bool is_open = is_found && across && (hit.distance > horizon || is_on_boundary(surface, feature_at(hit)));
+        float distance = hit.distance;
         if (noise > 0 && distance < larger(noise, 0x1p-21f * magnitude(load_point(queries, i)))) {
             distance = 0;
         }

@@ -18,22 +18,22 @@ INLINE uint side_of_closest(global const float* positions, global const uint* tr
     return fabs(height) > 0.8f * hit.distance ? (height < 0 ? INSIDE : OUTSIDE) : UNKNOWN;
 }
 
-/// `first` is the winding along one ray. A few more that give the same settle it, and set `is_unanimous`.
+/// `first` is the winding along one ray. Sets `is_sure` unless the vote is close.
 INLINE bool wins_vote(global const float* tree, global const char* weights, float3 point, int first, uint hint,
-                      bool* is_unanimous) {
-    const uint enough = hint == (first != 0) ? 1 : 6;
-    *is_unanimous = true;
+                      bool* is_sure) {
+    // The votes for inside, less those for outside. The hint is worth several.
+    int lead = (first != 0 ? 1 : -1) + (hint == INSIDE ? 4 : hint == OUTSIDE ? -4 : 0);
+    bool is_split = false;
     int sum = 0;
     int rays = 0;
-    while (rays < MOST_RAYS) {
+    for (*is_sure = false; rays < MOST_RAYS && !*is_sure;) {
         const int winding = bvh_winding(tree, weights, point, spread_direction(rays++), 0);
         sum += winding;
-        *is_unanimous &= winding == first;
-        // The lead over one half is compared with about three times its standard error.
-        const int lead = 2 * (int)abs(sum) - rays;
-        if (*is_unanimous ? rays >= enough : rays % 8 == 0 && lead * lead > 5 * rays) {
-            break;
-        }
+        lead += winding != 0 ? 1 : -1;
+        is_split |= sum != rays * winding;
+        // Once the rays differ, their mean must be about three of its standard errors from one half.
+        const int margin = 2 * (int)abs(sum) - rays;
+        *is_sure = is_split ? rays % 8 == 0 && margin * margin > 5 * rays : (sum != 0 ? lead : -lead) >= 6;
     }
     return 2 * (int)abs(sum) > rays;
 }

@@ -10,7 +10,7 @@ namespace clbuf::mesh {
 struct SurfaceDistance {
     /// On a signed surface, positive outside and negative inside. Infinite for a point that is not finite.
     float distance = 0;
-    /// 1 if the closest point lies on an open boundary, else 0.
+    /// 1 if the closest point lies on an open boundary, or the point is more than 100 diagonals from an open mesh.
     std::uint32_t on_boundary = 0;
 };
 

@@ -11,11 +11,10 @@ struct DistanceKernels {
 
     Module module;
     TypedKernel<InPlace<const float>, InPlace<const std::uint8_t>, In<std::uint32_t>, Count, In<Placement>, Count,
-                float, Out<float>, Out<float>>
+                Out<float>>
         place_points{module, "place_points"};
-    TypedKernel<In<float>, In<Hit>, In<float>, In<std::uint8_t>, In<std::uint32_t>, Count, In<std::uint32_t>,
-                In<std::uint32_t>, In<std::uint8_t>, float, InPlace<SurfaceDistance>, InPlace<std::uint32_t>,
-                Out<Peaks>>
+    TypedKernel<In<float>, In<Hit>, In<std::uint8_t>, In<std::uint32_t>, Count, In<std::uint32_t>, In<std::uint32_t>,
+                In<std::uint8_t>, float, float, InPlace<SurfaceDistance>, InPlace<std::uint32_t>, Out<Peaks>>
         record_distances{module, "record_distances"};
 };
 
@@ -27,11 +26,6 @@ struct SideKernels {
                 In<std::int8_t>, In<std::int8_t>, Out<std::uint8_t>>
         find_behind{module, "find_behind"};
 };
-
-/// How far a box reaches from zero along any axis.
-double reach_of(const Bounds& box) {
-    return std::max(std::ranges::max(box.max), -std::ranges::min(box.min));
-}
 
 /// A part of `view` or, if there is none, the empty `nothing`.
 template <class T>
@@ -92,22 +86,20 @@ void Meter::measure_pass(const Queries& queries, std::size_t first, std::size_t 
     if (orientation_ != nullptr && orientation_->solids > 0 && count > fewest_to_order) {
         spatial_order(points, order);
     }
-    // From this far, a shift along the line of sight changes the closest point by less than a float can tell.
-    const auto horizon = static_cast<float>(4000 * reach_of(mesh_.bounds()));
     const std::size_t runs = (count + queries.run_length - 1) / queries.run_length;
     BufferGPU<float> placed(context, count, uninitialized, {.element_size = 3, .name = "placed points"});
-    BufferGPU<float> rest_of_way(context, count, uninitialized, {.name = "rest of the way"});
     kernels.place_points(range, points, part_of(queries.is_used, first, count, nothing), order, count,
                          part_of(queries.placements, first / queries.run_length, runs, nothing), queries.run_length,
-                         horizon, placed, rest_of_way);
+                         placed);
 
     RayIntersectionBuffer hits(context, 0, {.name = "closest points"});
     mesh_.bvh().closest_points(placed, hits, {.ordered = !order.empty()});
     const BufferGPU<std::uint8_t> is_negative = find_negative(placed, hits);
     const Neighbours& neighbours = mesh_.neighbours();
-    kernels.record_distances(range, placed, hits, rest_of_way, is_negative, order, count, mesh_.welded_triangles(),
+    const auto horizon = static_cast<float>(100 * mesh_.core_bounds().diagonal());
+    kernels.record_distances(range, placed, hits, is_negative, order, count, mesh_.welded_triangles(),
                              neighbours.across.view(0, neighbours.boundary_edges > 0 ? neighbours.across.count() : 0),
-                             neighbours.on_boundary, queries.noise, results.view(first, count),
+                             neighbours.on_boundary, horizon, queries.noise, results.view(first, count),
                              part_of(queries.nearest, first, count, nothing), part_of(queries.peaks, 0, 1, nothing));
 }
 
@@ -142,7 +134,8 @@ std::size_t points_per_pass(const Context& context) {
 }
 
 float rounding_noise(const DeviceMesh& mesh) {
-    return static_cast<float>(0x1p-20 * reach_of(mesh.core_bounds()));
+    const Bounds& core = mesh.core_bounds();
+    return static_cast<float>(0x1p-20 * std::max(std::ranges::max(core.max), -std::ranges::min(core.min)));
 }
 
 } // namespace clbuf::mesh::detail
