@@ -7,6 +7,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <deque>
 #include <future>
 #include <numeric>
 #include <random>
@@ -30,8 +32,13 @@ public:
         const std::array queues{Queue(context_), Queue(context_), Queue::current(context_)};
         for (std::size_t step = 0; step < steps; ++step) {
             const QueueScope scope(queues.at(below(queues.size())));
-            twins_.empty() || below(3) == 0 ? add() : use(twins_[below(twins_.size())]);
+            if (twins_.empty() || below(3) == 0) {
+                add(below(3) == 0 ? room() : below((share / 4 - 1024) >> below(9)));
+            } else {
+                use(twins_[below(twins_.size())]);
+            }
         }
+        add(room());
         std::ranges::for_each(twins_, [this](const Twin& twin) { compare(twin.buffer.download(), twin.model); });
         std::ranges::for_each(downloads_, [this](const auto& pair) { compare(pair.first.get(), pair.second); });
         return faults_;
@@ -56,15 +63,17 @@ private:
         return (4 * count + alignment - 1) / alignment * alignment;
     }
 
-    bool has_room_for(std::size_t count) const {
+    /// How many more values fit in this thread's share.
+    std::size_t room() const {
         const auto taken = [this](const Twin& twin) { return block_size(twin.buffer.capacity()); };
-        return std::transform_reduce(twins_.begin(), twins_.end(), block_size(count), std::plus(), taken) <= share;
+        const std::size_t left = share - std::transform_reduce(twins_.begin(), twins_.end(), 0UL, std::plus(), taken);
+        return (left - left % context_.device().base_alignment) / 4;
     }
 
-    void add() {
-        Values values(2 + below((share / 4 - 1024) >> below(9)));
+    void add(std::size_t count) {
+        Values values(std::max<std::size_t>(count, 2));
         std::iota(values.begin(), values.end(), static_cast<std::uint32_t>(random_()));
-        while (!has_room_for(values.size())) {
+        while (room() < values.size()) {
             twins_.erase(twins_.begin() + static_cast<std::ptrdiff_t>(below(twins_.size())));
         }
         twins_.push_back({{context_, values}, values});
@@ -76,14 +85,14 @@ private:
         const std::size_t choice = below(100);
         if (choice < 40) {
             // Starting at 1 takes scratch memory, which is a request like any other.
-            const std::size_t start = has_room_for(model.size()) ? below(2) : 0;
+            const std::size_t start = room() >= model.size() ? below(2) : 0;
             const auto part = buffer.view(start, model.size() - start);
             mix_in_(Range{part.count()}.rounded_up(), part, part, part.count(), salt);
             std::ranges::for_each(std::span(model).subspan(start), [&](auto& value) { value = 3 * value + salt; });
         } else if (choice < 55) {
             std::iota(model.begin(), model.end(), salt);
             choice % 2 == 0 ? buffer.upload(model) : void(buffer.upload_async(model));
-        } else if (choice < 65 && has_room_for(buffer.capacity() + 100)) {
+        } else if (choice < 65 && room() >= buffer.capacity() + 100) {
             buffer.reserve(buffer.capacity() + 100);
         } else if (choice < 70 && downloads_.size() < 200) {
             downloads_.emplace_back(buffer.download_async(), model);
@@ -116,16 +125,18 @@ TEST_CASE("under random churn, every request that fits in 95% of the budget succ
         options.guard = false;
         const Context context(options);
         const Kernel mix_in = Module::load(context, CLBUF_SOURCE_DIR "/tests/reliability/kernels.cl").kernel("mix_in");
+        std::deque<Churn> churns;
         std::vector<std::future<std::size_t>> faults;
         for (std::size_t thread = 0; thread < churn_threads; ++thread) {
-            faults.push_back(std::async(std::launch::async, &Churn::run, Churn(context, mix_in, seed++), steps));
+            faults.push_back(
+                std::async(std::launch::async, &Churn::run, &churns.emplace_back(context, mix_in, seed++), steps));
         }
         for (auto& count : faults) {
             CHECK(count.get() == 0);
         }
         const MemoryStats stats = context.stats();
         CHECK(stats.bytes_moved > churn_budget);
-        CHECK(stats.peak_bytes_in_use > churn_budget * 85 / 100);
+        CHECK(stats.peak_bytes_in_use > churn_budget * 94 / 100);
         CHECK(stats.peak_bytes_held <= churn_budget);
     }
 }
