@@ -38,7 +38,7 @@ private:
     std::function<void()> drain_;
 };
 
-/// Keeps an object reachable for good, so that leak checkers do not report it.
+/// Keeps an object reachable until the process ends, so that leak checkers do not report it.
 void abandon(const void* object) noexcept;
 
 /// Calls `destroy`, which the exit hook will wait for. If the driver is gone, it abandons `object` instead.

@@ -21,7 +21,7 @@ namespace clbuf::detail {
 
 namespace cl = ::clbuf_cl;
 
-/// Such as "CL_OUT_OF_RESOURCES (-5)".
+/// Names a status, such as "CL_OUT_OF_RESOURCES (-5)".
 std::string error_name(cl_int status);
 
 /// Whether a status says that memory ran out.
@@ -36,7 +36,7 @@ inline void check(cl_int status, std::string_view call, std::string_view subject
     }
 }
 
-/// One fact about an OpenCL object, as T.
+/// Asks the driver for one fact about an OpenCL object.
 template <class T, class Object>
 T query(const Object& object, cl_uint fact) {
     T value{};

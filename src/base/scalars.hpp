@@ -9,11 +9,11 @@ namespace clbuf::detail {
 
 struct ScalarFacts {
     Scalar scalar;
-    std::string_view name; ///< In OpenCL C.
+    std::string_view name; ///< Its name in OpenCL C.
     std::size_t size;
 };
 
-/// In the order of Scalar.
+/// The entries are in the order of Scalar.
 inline constexpr std::array<ScalarFacts, 11> scalar_facts{{
     {Scalar::none, "struct", 0},
     {Scalar::int8, "char", 1},

@@ -5,7 +5,7 @@
 
 namespace clbuf::detail {
 
-/// The product, unless it overflows.
+/// Returns the product, or nothing if that overflows.
 inline std::optional<std::size_t> product(std::size_t first, std::size_t second) noexcept {
     std::size_t result = 0;
     return __builtin_mul_overflow(first, second, &result) ? std::nullopt : std::optional(result);

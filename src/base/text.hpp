@@ -28,7 +28,7 @@ std::string joined(const Items& items, std::string_view separator) {
     return text;
 }
 
-/// Such as "512 bytes" or "1.5 MiB".
+/// Words a number of bytes, such as "512 bytes" or "1.5 MiB".
 std::string byte_size(std::size_t bytes);
 
 std::string_view trimmed(std::string_view text);
@@ -36,16 +36,16 @@ std::string_view trimmed(std::string_view text);
 /// The parts of a list, which may end in a separator.
 std::vector<std::string> split(const std::string& list, char separator);
 
-/// ASCII only, so that the locale has no say.
+/// Changes only ASCII letters, so that the result does not depend on the locale.
 std::string lower_case(std::string_view text);
 
 /// The value of text that is a decimal number and nothing else.
 std::optional<std::size_t> parse_number(std::string_view text);
 
-/// An environment variable, trimmed; nothing when it is unset or blank.
+/// Reads an environment variable without its surrounding blanks. Returns nothing if it is unset or blank.
 std::optional<std::string> environment(const char* name);
 
-/// An environment variable that is 1, true, on or yes, or their opposite.
+/// Reads an environment variable that must be 1, true, on or yes, or else 0, false, off or no.
 std::optional<bool> environment_flag(const char* name);
 
 } // namespace clbuf::detail

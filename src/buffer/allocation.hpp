@@ -11,10 +11,10 @@ enum class Contents {
     keep_and_zero, ///< New bytes are zero.
     keep,          ///< The caller is about to write the new bytes.
     overwritten,   ///< The caller is about to write all bytes.
-    unspecified,
+    unspecified,   ///< The user asked for uninitialized memory.
 };
 
-/// The size of `count` elements. Throws on overflow.
+/// Returns the size of `count` elements in bytes. Throws on overflow.
 std::size_t bytes_for(const Storage& storage, std::size_t count);
 
 // These may wait for the device, so call them without the lock.

@@ -10,7 +10,7 @@ namespace {
 using Lock = Engine::Lock;
 
 /// Gives the storage the start of an idle block, if one was found.
-bool settle_in(const Lock& lock, Storage& storage, Block* idle, std::size_t size) {
+bool assign_block(const Lock& lock, Storage& storage, Block* idle, std::size_t size) {
     if (idle != nullptr) {
         storage.attach(lock, &lock->pool->take(*idle, size));
     }
@@ -18,18 +18,19 @@ bool settle_in(const Lock& lock, Storage& storage, Block* idle, std::size_t size
 }
 
 /// Gives the storage the start of a new slab, for which room has been reserved. Throws OutOfMemory.
-void settle_in_new_slab(Storage& storage, std::size_t size, std::size_t slab_size) {
+void assign_new_slab(Storage& storage, std::size_t size, std::size_t slab_size) {
     add_reserved_slab(storage.engine, slab_size,
-                      [&](const Lock& lock, Block& idle) { settle_in(lock, storage, &idle, size); });
+                      [&](const Lock& lock, Block& idle) { assign_block(lock, storage, &idle, size); });
 }
 
-void free_empty_slabs(Engine& engine) {
-    RetiredSlabs empty = Lock(engine)->pool->retire_empty(true);
+void free_empty_slabs(Engine& engine, bool even_busy) {
+    RetiredSlabs empty = Lock(engine)->pool->retire_empty(even_busy);
     engine.free(std::move(empty));
 }
 
-/// Tries what needs no compaction: a new slab, and then any idle block, however badly it suits.
-bool settle_without_compaction(Storage& storage, std::size_t size) {
+/// Tries a new slab of the usual size, then any idle block, however badly it suits, and then a slab of the exact size
+/// in place of the empty ones.
+bool allocate_without_compaction(Storage& storage, std::size_t size) {
     Engine& engine = storage.engine;
     RetiredSlabs outgrown;
     {
@@ -48,7 +49,7 @@ bool settle_without_compaction(Storage& storage, std::size_t size) {
             lock->growth_allowance -= slab_size;
         }
         try {
-            settle_in_new_slab(storage, size, slab_size);
+            assign_new_slab(storage, size, slab_size);
             return true;
         } catch (const OutOfMemory&) {
             return false;
@@ -56,10 +57,18 @@ bool settle_without_compaction(Storage& storage, std::size_t size) {
     };
     const auto reuse = [&] {
         const Lock lock(engine);
-        return settle_in(lock, storage, lock->pool->find_any(size), size);
+        return assign_block(lock, storage, lock->pool->find_any(size), size);
     };
-    const std::size_t usual_size = Lock(engine)->pool->slab_size_for(size);
-    return grow(usual_size) || reuse() || (size < usual_size && grow(size));
+    const std::size_t usual_size = [&] {
+        const Lock lock(engine);
+        const std::size_t room = engine.budget - std::min(engine.budget, lock->pool->committed());
+        return std::max(size, std::min(lock->pool->slab_size_for(size), room));
+    }();
+    if (grow(usual_size) || reuse()) {
+        return true;
+    }
+    free_empty_slabs(engine, false);
+    return grow(size);
 }
 
 /// One thread's turn at compacting the pool. It frees one slab at a time, starting with the emptiest.
@@ -75,7 +84,9 @@ public:
     Compaction& operator=(const Compaction&) = delete;
     ~Compaction() { Lock(engine_, std::nothrow)->growth_allowance = unlimited; }
 
-    /// Decides on the next step, and returns false if none would gain any memory. Follow it with step().
+    /// Decides on the next step: to empty a slab, to wait for its commands, or to wait for another thread that is
+    /// making or freeing one. Returns false if no step would gain any memory. Otherwise call step() next, without the
+    /// lock.
     bool plan(const Lock& lock) {
         chosen_ = nullptr;
         for (const auto& slab : lock->pool->slabs()) {
@@ -96,7 +107,7 @@ public:
 
     void step() {
         if (chosen_ == nullptr) {
-            const Lock settled(engine_, [](const Engine::State& state) { return !state.pool->is_changing(); });
+            const Lock once_done(engine_, [](const Engine::State& state) { return !state.pool->is_changing(); });
         } else if (step_only_waits_) {
             engine_.await(pending_);
         } else {
@@ -122,7 +133,7 @@ std::string state_of_budget(const Pool& pool) {
 }
 
 /// Frees slabs until the storage fits. Throws OutOfMemory, with the cause, once it is clear that it never will.
-void settle_by_compaction(Storage& storage, std::size_t size) {
+void allocate_by_compaction(Storage& storage, std::size_t size) {
     Engine& engine = storage.engine;
     Compaction compaction(engine, size);
     // What the driver said, if it has refused a slab since the last step.
@@ -132,7 +143,7 @@ void settle_by_compaction(Storage& storage, std::size_t size) {
         {
             const Lock lock(engine);
             Pool& pool = *lock->pool;
-            if (settle_in(lock, storage, pool.find_any(size), size)) {
+            if (assign_block(lock, storage, pool.find_any(size), size)) {
                 return;
             }
             is_reserved = refusal.empty() && pool.reserve(size);
@@ -148,7 +159,7 @@ void settle_by_compaction(Storage& storage, std::size_t size) {
             continue;
         }
         try {
-            return settle_in_new_slab(storage, size, size);
+            return assign_new_slab(storage, size, size);
         } catch (const OutOfMemory& error) {
             refusal = error.what();
         }
@@ -167,12 +178,12 @@ void allocate(Storage& storage) {
             }
             size = lock->pool->block_size(storage.capacity);
             const OrderedQueue* const queue = lock->queues.several() ? storage.home : nullptr;
-            if (settle_in(lock, storage, lock->pool->find_good(size, queue), size)) [[likely]] {
+            if (assign_block(lock, storage, lock->pool->find_good(size, queue), size)) [[likely]] {
                 return;
             }
         }
-        if (!settle_without_compaction(storage, size)) {
-            settle_by_compaction(storage, size);
+        if (!allocate_without_compaction(storage, size)) {
+            allocate_by_compaction(storage, size);
         }
     } catch (const OutOfMemory& error) {
         fail<OutOfMemory>("cannot allocate {} ({} bytes) for {}: {}{}", byte_size(storage.capacity), storage.capacity,
@@ -181,7 +192,7 @@ void allocate(Storage& storage) {
 }
 
 void trim_pool(Engine& engine) {
-    free_empty_slabs(engine);
+    free_empty_slabs(engine, true);
     Compaction compaction(engine, 0);
     const auto has_next_step = [&] {
         const Lock lock(engine);
@@ -200,7 +211,7 @@ void trim_pool(Engine& engine) {
 }
 
 void bring_back(Storage& storage) {
-    free_empty_slabs(storage.engine);
+    free_empty_slabs(storage.engine, true);
     const Compaction turn(storage.engine, 0);
     Slab* spill = nullptr;
     if (const Lock lock(storage.engine); storage.block != nullptr && storage.block->slab->is_spill()) {

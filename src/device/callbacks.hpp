@@ -9,7 +9,7 @@
 
 namespace clbuf::detail {
 
-/// Calls functions when commands end. A driver's own callbacks may not wait on the device, and these may. Thread-safe.
+/// Calls functions when commands end. Unlike a driver's own callbacks, they may wait for the device. Thread-safe.
 class Callbacks {
 public:
     /// Receives the command's final status.
@@ -22,7 +22,8 @@ public:
 
     void add(cl::Event event, Function function);
 
-    /// Returns once the function of every command that has ended has run. Inside one, it returns at once.
+    /// Returns once the function of every command that has ended has run. Called from such a function, it returns at
+    /// once.
     void catch_up();
 
 private:

@@ -4,7 +4,7 @@
 
 namespace clbuf::detail {
 
-/// The facts of any device, such as a host's. A sub-device has its root's number.
+/// Reads the facts of any device, such as a host application's. A sub-device gets the number of its root device.
 Device describe_device(cl_device_id id);
 
 } // namespace clbuf::detail

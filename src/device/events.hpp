@@ -8,7 +8,7 @@
 
 namespace clbuf::detail {
 
-/// Positive while the command is pending, then CL_COMPLETE or its error.
+/// Returns a positive number while the command is pending, and after that CL_COMPLETE or its error.
 cl_int status_of(const cl::Event& event) noexcept;
 
 inline bool has_ended(const cl::Event& event) noexcept {
@@ -27,16 +27,16 @@ bool poll_for(std::chrono::microseconds time, const Predicate& done) {
     return true;
 }
 
-/// The policy to wait with on this device.
+/// Turns `automatic` into `block` on a device where polling does not pay.
 WaitPolicy policy_on(const Device& device, WaitPolicy wanted) noexcept;
 
 /// Waits for a command on a queue that has been flushed, and returns its final status.
 cl_int await(const cl::Event& event, WaitPolicy policy) noexcept;
 
-/// The same for a command that may not have been flushed.
+/// Waits in the same way for a command that may not have been flushed.
 cl_int flush_and_await(cl_command_queue queue, const cl::Event& event, WaitPolicy policy) noexcept;
 
-/// An event that ends when everything now on the queue has. The queue is flushed.
+/// Flushes the queue, and returns an event that ends when everything now on it has ended.
 cl::Event mark(cl_command_queue queue);
 
 /// Holds back the queue's later commands until `event` has ended.

@@ -16,16 +16,17 @@ struct Label {
     using Kind = CommandKind;
 
     Kind kind;
-    std::string_view name; ///< The kernel's or the buffer's.
+    std::string_view name; ///< The name of the kernel or of the buffer.
     std::size_t bytes = 0;
 };
 
 /// Collects the times of commands, and the pool's use. Not thread-safe.
 class Profiler {
 public:
-    /// Nanoseconds.
+    /// A moment or a duration, in nanoseconds.
     using Time = std::int64_t;
 
+    /// One command, and when it ran.
     struct Span {
         Label label;
         std::size_t queue;
@@ -40,7 +41,7 @@ public:
         std::size_t held;
     };
 
-    /// The host's clock, which starts with the first call.
+    /// Reads the host's clock, which starts at the first call.
     static Time now() noexcept;
 
     /// Notes a command whose call began at `called`. With no event, it is taken to have run from then until now.
@@ -54,6 +55,7 @@ public:
     Profile summary() const;
     const std::deque<Span>& spans() const noexcept { return spans_; }
     const std::deque<MemorySample>& memory() const noexcept { return memory_; }
+    /// When a command started, on the host's clock.
     Time host_start(const Span& span) const noexcept {
         return span.start + (span.on_device_clock ? *device_to_host_ : 0);
     }

@@ -32,7 +32,7 @@ QueueSet::QueueSet(cl::CommandQueue first) : first_(&queues_.emplace_back(std::m
 }
 
 OrderedQueue& QueueSet::spare() {
-    // One with work still on it would make its new user wait, but queues must not pile up either.
+    // A queue with work still on it would make its new user wait, but queues must not pile up either.
     constexpr std::size_t most_left_working = 16;
     std::vector<OrderedQueue*> working;
     for (OrderedQueue& queue : queues_) {
@@ -55,7 +55,8 @@ OrderedQueue& QueueSet::spare() {
 
 void QueueSet::add_user(OrderedQueue& queue) {
     if (queue.users == 0) {
-        // Commands that ran alone have no events. Close them off, so that waiting for them waits for nothing later.
+        // Commands get no events while there is only one queue. A marker after them lets the new queue wait for them
+        // without also waiting for later ones.
         first_->checkpoint();
         ++in_use_;
     }

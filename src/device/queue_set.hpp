@@ -26,7 +26,7 @@ public:
     /// Whether more than one is in use. Only then is an event for each command worth its cost.
     bool several() const noexcept { return in_use_ > 1; }
 
-    /// A queue that nobody uses, with the first one's device and profiling.
+    /// Finds or makes a queue that nobody uses, with the first one's device and profiling.
     OrderedQueue& spare();
 
     /// These count the Queue handles that refer to a queue.

@@ -10,9 +10,10 @@ struct CacheEntry {
     std::string binary;
 };
 
+/// Turns an entry into bytes for the disk.
 std::string pack(CacheEntry entry);
 
-/// The bytes must be those that pack() gave.
+/// Turns bytes back into an entry. They must be exactly those that pack() gave.
 CacheEntry unpack(std::string bytes);
 
 } // namespace clbuf::detail

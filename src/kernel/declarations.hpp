@@ -6,12 +6,12 @@
 
 namespace clbuf::detail {
 
-/// What a text's kernels appear to take, read without a preprocessor: it misses what macros hide, and includes what is
-/// in branches that do not count.
+/// A guess at the parameters of a text's kernels, made without a preprocessor. It misses what macros hide, and includes
+/// what is in `#if` branches that the compiler will skip.
 struct Declarations {
     explicit Declarations(std::string_view text);
 
-    /// The types of their parameters, without qualifiers or `*`.
+    /// The types of the kernels' parameters, without qualifiers or `*`.
     std::set<std::string> types;
     std::set<std::string> kernels_without_parameters;
 };

@@ -18,7 +18,7 @@ constexpr std::string_view probe_file = "clbuf/size_probe.cl";
 constexpr std::string_view filler = "clbuf_filler";
 
 /// NVIDIA's compiler cannot give argument info for a kernel with no parameters, and fails the whole build.
-/// So there such a kernel gets one, which nobody else sees.
+/// So on that driver such a kernel gets a filler parameter, which nobody else sees.
 std::string with_fillers(const std::string& text, const Declarations& declared, const Device& device) {
     std::string macros;
     if (is_nvidia(device)) {
@@ -38,7 +38,8 @@ std::string with_probe(const std::string& text, const TypeNames& names) {
                        builtin_kernels().files().find(probe_file)->second);
 }
 
-/// Nothing if the probe itself is at fault, or is caught up in a fault of the text.
+/// Builds the text together with the kernel that reports the sizes of its types. Returns nothing if that fails, since
+/// the fault may lie in either.
 std::optional<Program> try_with_probe(Engine& engine, const std::string& text, const TypeNames& names,
                                       const std::string& flags, std::string_view title) {
     try {
@@ -77,7 +78,7 @@ Program compile_and_describe(Engine& engine, const std::string& flattened, const
                              std::string_view title) {
     const Declarations declared(flattened);
     const std::string text = with_fillers(flattened, declared, engine.device);
-    // A guess, so that one build does. A miss or a wrong name only costs another.
+    // Guessing which types need a probe usually saves a second build. A wrong guess only costs that build.
     TypeNames probed = declared.types;
     std::erase_if(probed, std::not_fn(needs_probe));
     std::optional<Program> probing = try_with_probe(engine, text, probed, flags, title);

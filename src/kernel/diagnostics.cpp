@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    std::map<std::size_t, SourcePlace> runs_{{0, {}}}; ///< By their first line in the flattened text.
+    std::map<std::size_t, SourcePlace> runs_{{0, {}}}; ///< The key is where each run starts in the flattened text.
 };
 
 /// Takes ":NUMBER" off the front of `text`.
@@ -90,7 +90,8 @@ std::string readable_line(std::string_view line, const Origins& origins) {
     return std::string(line);
 }
 
-/// Reports of progress by PoCL and Intel, and what NVIDIA says of every kernel.
+/// Recognises lines that tell the user nothing: PoCL's and Intel's reports of progress, and what NVIDIA says of every
+/// kernel.
 bool is_noise(std::string_view line) {
     constexpr std::array starts{"Compilation ", "Linking ",  "Device build ", "Options used by",
                                 "remark: ",     "Kernel \"", "Done."};

@@ -10,7 +10,8 @@
 namespace clbuf::detail {
 namespace {
 
-/// It does not depend on the range's size, because some drivers compile anew for each group size.
+/// The default work-group size does not depend on the range's size, because some drivers compile anew for each group
+/// size.
 Range::Sizes default_group(unsigned dimensions, const KernelInfo& kernel, const Device& device) {
     constexpr std::array<Range::Sizes, 3> usual{{{256, 1, 1}, {32, 8, 1}, {16, 4, 4}}};
     Range::Sizes group = usual.at(dimensions - 1);

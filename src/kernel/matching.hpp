@@ -37,7 +37,7 @@ void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const V
 /// Room for a converted value: the largest is a `double3`.
 using ConvertedValue = std::array<std::byte, 32>;
 
-/// A value's bytes as the parameter takes them: `data` itself, or a conversion of it in `converted`.
+/// Returns a value's bytes as the parameter takes them: `data` itself, or a conversion of it in `converted`.
 const void* match_value(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type, const void* data,
                         ConvertedValue& converted);
 

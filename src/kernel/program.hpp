@@ -23,7 +23,7 @@ Program compile(Engine& engine, const std::string& text, const std::string& flag
 /// The driver's form of a built program. PoCL compiles every kernel to make it, which takes long.
 std::string binary_of(const cl::Program& program);
 
-/// Nothing if the driver refuses the binary.
+/// Builds a program from what binary_of() gave. Returns nothing if the driver refuses the binary.
 std::optional<cl::Program> from_binary(Engine& engine, std::string_view binary, const std::string& flags);
 
 } // namespace clbuf::detail

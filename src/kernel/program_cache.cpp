@@ -11,7 +11,7 @@ namespace {
 /// Beyond this many, programs are left for a later run to save.
 constexpr std::size_t most_unsaved = 64;
 
-/// The number changes with the layout of an entry, and with how kernels are described.
+/// Raise the number in the key whenever the layout of an entry changes, or the way that kernels are described.
 std::string cache_key(const Device& device, const std::string& text, const std::string& flags) {
     return fmt::format("clbuf module 1\n{}\n{}\n{}\n{}\n{}\n{}", device.platform, device.name, device.driver_version,
                        device.max_work_group_size, flags, text);

@@ -9,7 +9,7 @@
 namespace clbuf::detail {
 namespace {
 
-/// As an OpenCL C string literal.
+/// Quotes text as an OpenCL C string literal.
 std::string to_literal(std::string_view text) {
     std::string quoted = "\"";
     for (const char letter : text) {

@@ -12,29 +12,29 @@ namespace clbuf::detail {
 /// The files under cl/clbuf, which any module may include.
 const Sources& builtin_kernels(); // NOLINT(readability-redundant-declaration): only in a unity build
 
-/// The limit on a file, and on a module with its includes.
+/// The limit in bytes on a file, and on a module with its includes.
 inline constexpr std::size_t largest_source = std::size_t{64} << 20;
 
 /// All that it takes to put a module's text together.
 struct Recipe {
-    /// A path on disk or, when `in_memory`, in `options.sources`.
+    /// The module's main file: a path on disk or, when `in_memory`, in `options.sources`.
     std::filesystem::path file;
     bool in_memory = false;
     ModuleOptions options;
-    /// Their files stand in for those in memory.
+    /// Files in these folders stand in for those in memory that have the same relative path.
     std::vector<std::filesystem::path> kernel_folders;
-    /// What relative paths start from, even if the application moves on to another working folder.
+    /// The folder that relative paths start from, even if the application moves on to another working folder.
     std::filesystem::path base;
 };
 
 struct SourceFile {
-    /// As diagnostics show it.
+    /// The path that diagnostics show.
     std::filesystem::path path;
     /// Its path among the sources in memory, also when a file on disk stands in for it.
     std::optional<std::filesystem::path> embedded_as;
-    /// The same for every route to the file.
+    /// A key that is the same however the file was reached.
     std::string identity;
-    /// With no byte-order mark, and a plain newline after every line.
+    /// The contents, with no byte-order mark and with a plain newline after every line.
     std::string text;
 };
 

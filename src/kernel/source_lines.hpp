@@ -6,17 +6,17 @@
 
 namespace clbuf::detail {
 
-/// A line as the preprocessor sees it: one that ends in a backslash goes on.
+/// A line as the preprocessor sees it: one that ends in a backslash continues on the next.
 struct SourceLine {
-    /// As written, with its newlines.
+    /// The line as it was written, with its newlines.
     std::string_view text;
     std::size_t number = 0;
     std::size_t next_number = 0;
     bool starts_in_comment = false;
     bool ends_in_comment = false;
-    /// Such as "include"; empty for a line of code.
+    /// The name of its directive, such as "include". It is empty for a line of code.
     std::string directive;
-    /// What follows the directive's name, or else the whole line; without comments.
+    /// What follows the directive's name, or else the whole line, with any comments taken out.
     std::string code;
 
     /// The identifier that `code` starts with.
@@ -31,7 +31,7 @@ std::vector<SourceLine> split_lines(std::string_view text);
 /// The identifier or number that `text` starts with.
 std::string_view leading_word(std::string_view text);
 
-/// The macro of an `#ifndef`, `#define` and `#endif` that enclose all of a file; or nothing.
+/// Returns the macro of the `#ifndef`, `#define` and `#endif` that enclose all of a file. It is empty if none do.
 std::string_view include_guard(const std::vector<SourceLine>& lines);
 
 } // namespace clbuf::detail

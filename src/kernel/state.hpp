@@ -41,8 +41,8 @@ struct ModuleState {
     std::set<KernelState*> users;
 
     // Only a reload uses these, and a context has one at a time.
-    std::string last_seen; ///< The text, or the fault in reading it.
-    bool failed = false;   ///< Whether that was refused.
+    std::string last_seen; ///< The text that the last reload read, or the error from reading it.
+    bool failed = false;   ///< Whether that reload was refused.
 };
 
 /// What the copies of a Kernel share. A reload must leave it with a kernel that suits it.
@@ -53,7 +53,7 @@ struct KernelState {
     KernelState& operator=(const KernelState&) = delete;
     ~KernelState();
 
-    /// Its kernel in `build`. Throws if that is missing, or differs from what was declared.
+    /// Finds its kernel in `build`. Throws if that is missing, or differs from what was declared.
     Entry& entry_in(Build& build) const;
 
     const std::shared_ptr<ModuleState> module;
