@@ -11,6 +11,7 @@
 #include <limits>
 #include <numeric>
 #include <random>
+#include <tuple>
 
 namespace clbuf::bench {
 namespace {
@@ -41,6 +42,9 @@ public:
 
     const Points& vertices() const { return surface_.vertices; }
 
+    /// For meshes on which Embree would take minutes.
+    void leave_out_embree() { runs_embree_ = false; }
+
     void build(QueryTargets targets = {}) {
         Row row = row_for("BVH build", targets);
         if (!wanted(row.work)) {
@@ -58,11 +62,12 @@ public:
         report(row);
     }
 
-    /// `mean`, if given, is the right mean distance over the diagonal.
-    void closest(std::string_view kind, const Points& queries, QueryTargets targets = {}, double mean = 0) {
+    /// `mean`, if given, is the right mean distance over the diagonal. Like `rays`, it returns the time, or zero for a
+    /// row that is not wanted.
+    double closest(std::string_view kind, const Points& queries, QueryTargets targets = {}, double mean = 0) {
         Row row = row_for(fmt::format("build + closest, {}", kind), targets);
         if (!wanted(row.work)) {
-            return;
+            return 0;
         }
         const BufferGPU<float> points = upload(queries);
         row.value =
@@ -88,12 +93,13 @@ public:
             return ms;
         });
         report(row);
+        return row.value;
     }
 
-    void rays(std::string_view kind, const oracle::Rays& rays, QueryTargets targets = {}) {
+    double rays(std::string_view kind, const oracle::Rays& rays, QueryTargets targets = {}) {
         Row row = row_for(fmt::format("rays, {}", kind), targets);
         if (!wanted(row.work)) {
-            return;
+            return 0;
         }
         const mesh::Bvh bvh(context_, vertices_, triangles_);
         const BufferGPU<float> origins = upload(rays.origins);
@@ -124,6 +130,7 @@ public:
             },
             Builder::spatial_splits);
         report(row);
+        return row.value;
     }
 
 private:
@@ -154,7 +161,7 @@ private:
         if constexpr (has_embree) {
             row.peer_value = std::numeric_limits<double>::infinity();
             for (const Builder builder : {Builder::morton, Builder::binned, Builder::spatial_splits}) {
-                if (builder <= last && context_.device().type == DeviceType::cpu) {
+                if (runs_embree_ && builder <= last && context_.device().type == DeviceType::cpu) {
                     row.peer = "Embree";
                     row.peer_value = std::min(row.peer_value, time(builder));
                 }
@@ -187,6 +194,7 @@ private:
     BufferGPU<float> vertices_;
     BufferGPU<std::uint32_t> triangles_;
     mesh::RayIntersectionBuffer hits_;
+    bool runs_embree_ = true;
 };
 
 void run_scan_pair(const Context& context) {
@@ -225,20 +233,68 @@ void run_shape(const Context& context, std::string name, const oracle::Surface& 
 void run_shapes(const Context& context) {
     run_shape(context, "hammer", load_scan(mesh_folder() / "hammer_scan.obj"), 1);
     run_shape(context, "bust", load_scan(mesh_folder() / "demosthenes_lowres.obj"), 2);
-    run_shape(context, "CAD part", load_scan(mesh_folder() / "featuretype.stl"), 3);
     run_shape(context, "smooth ball", oracle::ball(8));
     run_shape(context, "tube of slivers", oracle::tube(2000), 2);
     run_shape(context, "soup of slivers", oracle::soup(30000, 0.2F, 0.002F));
     run_shape(context, "128 triangles", oracle::ball(2));
+}
 
-    oracle::Surface stray = oracle::ball(7);
-    const Points queries = displaced(stray.vertices, near_amplitude);
-    oracle::add_triangle(stray, {1e7F, 0, 0}, {1e7F, 1, 0}, {1e7F, 0, 1});
-    MeshBench(context, "ball and far stray", stray, oracle::diagonal(queries)).closest("near", queries);
+void report_ratio(std::string work, double time, double base_time, double target) {
+    if (time > 0 && base_time > 0) {
+        report({.work = std::move(work), .value = time / base_time, .unit = "x", .target = target});
+    }
+}
+
+/// The times for closest points and for rays, with one of each for every triangle.
+std::pair<double, double> time_slivers(const Context& context, std::string_view name, const oracle::Surface& surface) {
+    const std::size_t count = surface.triangles.size();
+    const Points sites = oracle::points_on(surface, count);
+    MeshBench bench(context, fmt::format("{} of {} slivers", name, count), surface);
+    bench.leave_out_embree();
+    return {bench.closest("near", displaced(sites, near_amplitude)),
+            bench.rays("scattered", oracle::aimed(oracle::random_points(count, 2), sites))};
+}
+
+void run_cad_parts(const Context& context) {
+    const oracle::Surface part = load_scan(mesh_folder() / "featuretype.stl");
+    const Points sites = oracle::subdivided(part, 3).vertices;
+    MeshBench coarse(context, "CAD part", part);
+    coarse.closest("near", displaced(sites, near_amplitude));
+    coarse.rays("scattered", scan_rays(displaced(sites, near_amplitude), scattering_stride), {.cpu_speedup = 1.2});
+
+    MeshBench fine(context, "CAD part, L = 4", oracle::subdivided(part, 4));
+    fine.closest("near", displaced(fine.vertices(), near_amplitude), {.gpu_ms = 1.4});
+
+    for (const auto& [name, small, large] : {std::tuple{"pipe", oracle::tube(5000), oracle::tube(50000)},
+                                             {"fan", oracle::fan(10002), oracle::fan(100002)}}) {
+        const auto [closest, rays] = time_slivers(context, name, small);
+        const auto [more_closest, more_rays] = time_slivers(context, name, large);
+        report_ratio(fmt::format("{}: closest, 10 times the size", name), more_closest, closest, 20);
+        report_ratio(fmt::format("{}: rays, 10 times the size", name), more_rays, rays, 20);
+    }
+}
+
+/// A ball alone, and then with a speck for every 300 vertices.
+void run_strays(const Context& context) {
+    const oracle::Surface clean = oracle::ball(8);
+    const Points queries = displaced(clean.vertices, near_amplitude);
+    const auto time = [&](std::string name, const oracle::Surface& surface) {
+        MeshBench bench(context, std::move(name), surface, oracle::diagonal(queries));
+        bench.leave_out_embree();
+        return bench.closest("near", queries);
+    };
+    const double clean_time = time("ball", clean);
+    for (const float reach : {1e3F, 1e30F}) {
+        const oracle::Surface dirty = oracle::with_specks(clean, queries.size() / 300, reach);
+        const std::string name = fmt::format("ball and strays out to {}", reach);
+        report_ratio(name + ": against the ball alone", time(name, dirty), clean_time, 2);
+    }
 }
 
 const Suite scan_pair_suite("scan-pair", run_scan_pair);
 const Suite shapes_suite("mesh-shapes", run_shapes, false);
+const Suite cad_parts_suite("cad-parts", run_cad_parts, false);
+const Suite strays_suite("strays", run_strays, false);
 
 } // namespace
 } // namespace clbuf::bench

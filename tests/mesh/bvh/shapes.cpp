@@ -105,6 +105,14 @@ Surface soup(std::size_t count, float length, float width) {
     return surface;
 }
 
+Surface with_specks(Surface surface, std::size_t count, float reach) {
+    for (const Float3& corner : random_points(count, reach, 5)) {
+        const Points others = moved({{1, 0, 0}, {0, 1, 0}}, reach / 100, corner);
+        add_triangle(surface, corner, others[0], others[1]);
+    }
+    return surface;
+}
+
 Points random_points(std::size_t count, float reach, unsigned seed) {
     std::mt19937 engine(seed);
     std::uniform_real_distribution<float> coordinate(-reach, reach);

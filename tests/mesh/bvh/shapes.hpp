@@ -25,6 +25,9 @@ Surface fan(std::uint32_t corners);
 /// Separate triangles within [-1, 1]^3, each about `length` long and `width` wide, pointing every way.
 Surface soup(std::size_t count, float length, float width);
 
+/// Adds `count` small triangles at random within `reach` of the origin.
+Surface with_specks(Surface surface, std::size_t count, float reach);
+
 /// Points spread evenly through [-reach, reach]^3.
 Points random_points(std::size_t count, float reach, unsigned seed = 1);
 

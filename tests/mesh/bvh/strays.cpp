@@ -10,15 +10,6 @@ using namespace oracle;
 
 namespace {
 
-/// Adds `count` small triangles at random within `reach` of the origin.
-Surface with_specks(Surface surface, std::size_t count, float reach) {
-    for (const Float3& corner : random_points(count, reach, 5)) {
-        const Points others = moved({{1, 0, 0}, {0, 1, 0}}, reach / 100, corner);
-        add_triangle(surface, corner, others[0], others[1]);
-    }
-    return surface;
-}
-
 /// A ball with one more triangle, whose corners are taken in turn from `first` on.
 Surface ball_and(Points corners, std::ptrdiff_t first) {
     std::rotate(corners.begin(), corners.begin() + first, corners.end());
