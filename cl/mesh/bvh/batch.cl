@@ -110,7 +110,7 @@ BVH_INLINE void run_batch(BvhGoal goal, Batch batch) {
         }
         for (uint moving = busy; moving != 0;) {
             const uint slot = bvh_take_bit(&moving);
-            links[slot] = bvh_walk_next(walks + slot, batch.tree, searches[slot].limit);
+            links[slot] = bvh_walk_next(walks + slot, batch.tree, bvh_search_cutoff(goal, searches + slot));
             if (is_large) {
                 fetch_link_ahead(batch.tree, links[slot]);
             }

@@ -55,8 +55,8 @@ BVH_INLINE float squared_length(float4 v) {
 /// Of unit length, or zero. The last step, one of Newton's method, mends a GPU's rough root.
 BVH_INLINE float4 normalised(float4 v) {
     const float largest = BVH_MAX(bvh_largest_magnitude(v.xyz), fabs(v.w));
-    const float4 tamed = v / largest;
-    const float4 unit = tamed / sqrt(squared_length(tamed));
+    const float4 tamed = v * (1 / largest);
+    const float4 unit = tamed * (1 / sqrt(squared_length(tamed)));
     return largest > 0x1p-120f ? unit * (1.5f - 0.5f * squared_length(unit)) : (float4)0;
 }
 

@@ -37,7 +37,6 @@ BVH_INLINE void gather_leaf(SortedMesh sorted, BvhHeader header, global float* l
     const uint count = bvh_leaf_count(link);
     FOR_EACH_PART(at) {
         parts[at] = bvh_load_triangles(leaf, count, min(at, count - 1), BVH_XYZ);
-        parts[at].present = at < count;
     }
 }
 
@@ -75,6 +74,7 @@ BVH_INLINE void mark_far_corners(BvhHeader header, global float* leaf, uint link
     FOR_EACH_PART(part) {
         far |= far_corner_bits(parts[part], core_reach) << part * BVH_LANES;
     }
+    far &= (1u << bvh_leaf_count(link)) - 1;
     while (far != 0) {
         bvh_mark_far_corner(leaf, bvh_leaf_count(link), bvh_take_bit(&far));
     }

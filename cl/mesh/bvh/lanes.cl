@@ -43,6 +43,10 @@ BVH_INLINE uint bvh_child_bits(int16 comparison) {
     return bvh_bits(comparison);
 }
 
+BVH_INLINE bool bvh_any_child(int16 comparison) {
+    return bvh_bits(comparison) != 0;
+}
+
 /// The smallest lane. Floats that are not negative order as their bits do.
 BVH_INLINE int bvh_least(int16 sixteen) {
 #if defined(BVH_NATIVE_CPU) && __clang_major__ >= 14
@@ -90,6 +94,10 @@ BVH_INLINE uint bvh_child_bits(int4 comparison) {
     return bits.x | bits.y | bits.z | bits.w;
 }
 
+BVH_INLINE bool bvh_any_child(int4 comparison) {
+    return (comparison.x != 0) | (comparison.y != 0) | (comparison.z != 0) | (comparison.w != 0);
+}
+
 BVH_INLINE float bvh_least_float(float value) {
     return value;
 }
@@ -100,6 +108,13 @@ BVH_INLINE float bvh_lane(float value, uint lane) {
 
 #else
 #error "Build this file with the options that Bvh::module_options() returns."
+#endif
+
+// Good to two units in the last place on NVIDIA's GPUs; elsewhere its accuracy is not promised.
+#ifdef __NV_CL_C_VERSION
+#define BVH_QUICK_DIVIDE(a, b) native_divide(a, b)
+#else
+#define BVH_QUICK_DIVIDE(a, b) ((a) / (b))
 #endif
 
 BVH_INLINE uint bvh_highest_bit(uint bits) {

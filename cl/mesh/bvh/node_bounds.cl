@@ -24,10 +24,12 @@ BVH_INLINE BvhChildFloat least_offsets(global const float* node, float3 directio
                                  direction.z - shared * normal.z};
     const BvhChildFloat with_slab = least_product(shared, node, BVH_SLAB_ROW) + least_in_boxes(node, rest);
     const BvhChildFloat without = least_in_boxes(node, bvh_for_each_child(direction));
-    const BvhChildVector rotated = bvh_rotate(bvh_rotations(node), bvh_for_each_child(direction));
-    const BvhChildFloat widening = fabs(rotated.y) * bvh_row(node, BVH_TAPER_ROW);
-    const BvhChildFloat oriented = least_in_boxes(node, (BvhChildVector){rotated.x - widening, rotated.y, rotated.z});
-    const BvhChildFloat least = bvh_is_oriented(node) ? oriented : BVH_MAX(with_slab, without);
+    BvhChildFloat least = BVH_MAX(with_slab, without);
+    if (bvh_has_oriented(node)) {
+        BvhChildVector rotated = bvh_rotate(bvh_rotations(node), bvh_for_each_child(direction));
+        rotated.x -= fabs(rotated.y) * bvh_row(node, BVH_TAPER_ROW);
+        least = bvh_is_oriented(node) ? least_in_boxes(node, rotated) : least;
+    }
     return bvh_row(node, 0) < INFINITY ? least : (BvhChildFloat)INFINITY;
 }
 
@@ -51,12 +53,18 @@ BVH_INLINE BvhChildVector lengths_in_node(global const float* node) {
                             counts ? x.z * length : length};
 }
 
-BVH_INLINE Bounds bounds_of_node(global const float* node) {
-    const BvhChildInt is_oriented = bvh_is_oriented(node);
+BVH_INLINE BvhChildVector child_normals(global const float* node) {
     const BvhChildVector own = bvh_rows(node, BVH_NORMAL_ROW, BVH_XYZ);
+    if (!bvh_has_oriented(node)) {
+        return own;
+    }
+    const BvhChildInt is_oriented = bvh_is_oriented(node);
     const BvhChildVector z = child_axes(node, (float3)(0, 0, 1));
-    const float3 normal = unit_vector(sum_facing_first(
-        (BvhChildVector){is_oriented ? z.x : own.x, is_oriented ? z.y : own.y, is_oriented ? z.z : own.z}));
+    return (BvhChildVector){is_oriented ? z.x : own.x, is_oriented ? z.y : own.y, is_oriented ? z.z : own.z};
+}
+
+BVH_INLINE Bounds bounds_of_node(global const float* node) {
+    const float3 normal = unit_vector(sum_facing_first(child_normals(node)));
     // Aligned children give the box as they are. Oriented ones must be measured along each axis, as for the slab.
     float4 lows = least_of(bvh_row(node, 0), bvh_row(node, 2), bvh_row(node, 4), 0);
     float4 highs = -least_of(-bvh_row(node, 1), -bvh_row(node, 3), -bvh_row(node, 5), 0);

@@ -15,7 +15,7 @@ BVH_INLINE BvhChildInt bvh_is_oriented(global const float* node) {
 }
 
 BVH_INLINE bool bvh_has_oriented(global const float* node) {
-    return bvh_child_bits(bvh_is_oriented(node)) != 0;
+    return bvh_any_child(bvh_is_oriented(node));
 }
 
 BVH_INLINE BvhRotations bvh_rotations(global const float* node) {

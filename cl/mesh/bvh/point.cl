@@ -39,29 +39,28 @@ BVH_INLINE BvhChildFloat bvh_point_to_oriented(float3 point, float zoom, global 
            bvh_square(bvh_beyond_rows(rotated.z, node, 4) * zoom);
 }
 
-/// A bound on the square of `zoom` times the distance to each child: straight to its slab, and from there to its box.
-BVH_INLINE BvhChildFloat bvh_point_to_children(float3 point, float zoom, global const float* node) {
+/// Straight to the slab, and from there to the box.
+BVH_INLINE BvhChildFloat bvh_point_to_aligned(float3 point, float zoom, global const float* node) {
     const BvhChildVector normal = bvh_rows(node, BVH_NORMAL_ROW, BVH_XYZ);
     const BvhChildFloat height = bvh_beyond_rows(bvh_along(normal, point), node, BVH_SLAB_ROW);
-    const BvhChildFloat x = bvh_beyond_rows(point.x - height * normal.x, node, 0);
-    const BvhChildFloat y = bvh_beyond_rows(point.y - height * normal.y, node, 2);
-    const BvhChildFloat z = bvh_beyond_rows(point.z - height * normal.z, node, 4);
-    const BvhChildFloat bound =
-        bvh_square(height * zoom) + bvh_square(x * zoom) + bvh_square(y * zoom) + bvh_square(z * zoom);
-    if (!bvh_has_oriented(node)) {
-        return bound;
+    const BvhChildFloat x = bvh_beyond_rows(point.x - height * normal.x, node, 0) * zoom;
+    const BvhChildFloat y = bvh_beyond_rows(point.y - height * normal.y, node, 2) * zoom;
+    const BvhChildFloat z = bvh_beyond_rows(point.z - height * normal.z, node, 4) * zoom;
+    return (height * zoom) * (height * zoom) + x * x + y * y + z * z;
+}
+
+/// A bound on the square of `zoom` times the distance to each child.
+BVH_INLINE BvhChildFloat bvh_point_to_children(float3 point, float zoom, global const float* node) {
+    const BvhChildFloat plain = bvh_point_to_aligned(point, 1, node);
+    if (!(bvh_has_oriented(node) | (zoom < 1))) {
+        return plain;
     }
-    return bvh_is_oriented(node) ? bvh_point_to_oriented(point, zoom, node) : bound;
+    return bvh_is_oriented(node) ? bvh_point_to_oriented(point, zoom, node) : bvh_point_to_aligned(point, zoom, node);
 }
 
 /// The multiple of `direction` that is nearest to `offset`. Not finite for a zero direction.
 BVH_INLINE BvhFloat bvh_project(BvhVector offset, BvhVector direction) {
-#ifdef __NV_CL_C_VERSION
-    // Good to two units in the last place there; elsewhere its accuracy is not promised.
-    return native_divide(bvh_dot(offset, direction), bvh_dot(direction, direction));
-#else
-    return bvh_dot(offset, direction) / bvh_dot(direction, direction);
-#endif
+    return BVH_QUICK_DIVIDE(bvh_dot(offset, direction), bvh_dot(direction, direction));
 }
 
 /// `offset` leads from the edge's start to the point. `u` runs along the edge, and `v` is exactly 1 - u.

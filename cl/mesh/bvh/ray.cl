@@ -96,12 +96,12 @@ BVH_INLINE BvhChildInt bvh_meets_slabs(const BvhRay* ray, global const float* no
            (BVH_MIN(at_entry, at_exit) - slack <= bvh_row(node, BVH_SLAB_ROW + 1));
 }
 
-/// Narrows a stretch of ray to where a quantity is not negative, from its value at the origin and the length of ray
-/// for each unit that it grows.
-BVH_INLINE void bvh_clip_to_side(BvhChildFloat* entry, BvhChildFloat* exit, BvhChildFloat start, BvhChildFloat pace) {
-    const BvhChildFloat crossing = -start * pace;
-    *entry = ((pace > 0) & (crossing > *entry)) ? crossing : *entry;
-    *exit = ((pace < 0) & (crossing < *exit)) ? crossing : *exit;
+/// Narrows a stretch of ray to where a quantity is not negative, given its value at the origin and its slope.
+BVH_INLINE void bvh_clip_to_side(BvhChildFloat* entry, BvhChildFloat* exit, BvhChildFloat start, BvhChildFloat slope) {
+    const BvhChildFloat pace = BVH_QUICK_DIVIDE((BvhChildFloat)1, fabs(slope));
+    const BvhChildFloat to_side = start * pace;
+    *entry = ((slope >= 0) & (-to_side > *entry)) ? -to_side : *entry;
+    *exit = ((slope < 0) & (to_side < *exit)) ? to_side : *exit;
 }
 
 /// Where the ray enters each child's oriented box, or infinity.
@@ -114,12 +114,12 @@ BVH_INLINE BvhChildFloat bvh_ray_to_oriented(const BvhRay* ray, global const flo
     const BvhChildFloat widening = taper * origin.x + slack;
     BvhChildFloat entry = ray->min_distance;
     BvhChildFloat exit = INFINITY;
-    bvh_clip_to_side(&entry, &exit, origin.x - bvh_row(node, 0) + slack, 1 / heading.x);
-    bvh_clip_to_side(&entry, &exit, bvh_row(node, 1) - origin.x + slack, -(1 / heading.x));
-    bvh_clip_to_side(&entry, &exit, origin.y - bvh_row(node, 2) + widening, 1 / (taper * heading.x + heading.y));
-    bvh_clip_to_side(&entry, &exit, bvh_row(node, 3) - origin.y + widening, 1 / (taper * heading.x - heading.y));
-    bvh_clip_to_side(&entry, &exit, origin.z - bvh_row(node, 4) + slack, 1 / heading.z);
-    bvh_clip_to_side(&entry, &exit, bvh_row(node, 5) - origin.z + slack, -(1 / heading.z));
+    bvh_clip_to_side(&entry, &exit, origin.x - bvh_row(node, 0) + slack, heading.x);
+    bvh_clip_to_side(&entry, &exit, bvh_row(node, 1) - origin.x + slack, -heading.x);
+    bvh_clip_to_side(&entry, &exit, origin.y - bvh_row(node, 2) + widening, taper * heading.x + heading.y);
+    bvh_clip_to_side(&entry, &exit, bvh_row(node, 3) - origin.y + widening, taper * heading.x - heading.y);
+    bvh_clip_to_side(&entry, &exit, origin.z - bvh_row(node, 4) + slack, heading.z);
+    bvh_clip_to_side(&entry, &exit, bvh_row(node, 5) - origin.z + slack, -heading.z);
     return entry <= exit ? entry : (BvhChildFloat)INFINITY;
 }
 

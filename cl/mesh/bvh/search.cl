@@ -55,7 +55,7 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
         limit *= scale;
     }
     // The next float up makes the maximum inclusive. Above zero, that would be one that some devices flush.
-    limit = BVH_MAX(limit, FLT_MIN);
+    limit = BVH_MAX(limit, 2 * FLT_MIN);
     search->limit = valid ? as_float(as_int(limit) + (limit < INFINITY)) : 0;
     search->scale = scale;
     search->best = (BvhPlace){search->limit, 0, 0};
@@ -64,12 +64,16 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
     search->list = 0;
 }
 
+/// Only subtrees whose bounds are below this matter.
+BVH_INLINE float bvh_search_cutoff(BvhGoal goal, const BvhSearch* search) {
+    return goal == BVH_CLOSEST_POINT ? search->limit * (1 - 2 * BVH_TIE) : search->limit;
+}
+
 BVH_INLINE void bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
-    const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT
-                                     ? bvh_point_to_children(search->point, search->zoom * (1 + BVH_TIE), node)
-                                     : bvh_ray_to_children(&search->ray, node, false);
-    bvh_walk_enter(walk, tree, link, bounds, search->limit);
+    const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT ? bvh_point_to_children(search->point, search->zoom, node)
+                                                           : bvh_ray_to_children(&search->ray, node, false);
+    bvh_walk_enter(walk, tree, link, bounds, bvh_search_cutoff(goal, search));
 }
 
 BVH_INLINE BvhHit bvh_hit_in_lane(BvhGoal goal, const BvhSearch* search, BvhPlace place, BvhFloat index, uint lane) {
@@ -130,14 +134,14 @@ BVH_INLINE void bvh_search_run(BvhGoal goal, BvhSearch* search, global const flo
         // On a GPU, rays do best if they wait for each other to reach a leaf. Points, whose paths differ more, do not.
         while (link < BVH_LEAF) {
             bvh_search_node(goal, search, &walk, tree, link);
-            link = bvh_walk_next(&walk, tree, search->limit);
+            link = bvh_walk_next(&walk, tree, bvh_search_cutoff(goal, search));
             if (goal == BVH_CLOSEST_POINT) {
                 break;
             }
         }
         if (bvh_is_leaf(link)) {
             bvh_search_leaf(goal, search, tree, link);
-            link = bvh_walk_next(&walk, tree, search->limit);
+            link = bvh_walk_next(&walk, tree, bvh_search_cutoff(goal, search));
         }
     }
 }
