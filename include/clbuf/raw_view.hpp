@@ -117,8 +117,8 @@ private:
     bool is_const_ = false;
 };
 
-/// A RawView for reading only, on which a write does not compile. As a plain RawView it stays const, and a write
-/// throws.
+/// A RawView for reading only, on which a write does not compile. Once it has become a plain RawView,
+/// a write throws.
 class ConstRawView : public RawView {
 public:
     explicit ConstRawView(RawView view) : RawView(std::move(view)) { is_const_ = true; }

@@ -19,8 +19,8 @@ std::size_t bytes_for(const Storage& storage, std::size_t count);
 
 // These may wait for the device, so call them without the lock.
 
-/// Moves the storage to a block of `capacity` bytes or, to grow geometrically, more. If `keeps`, its contents come
-/// along.
+/// Moves the storage to a block of `capacity` bytes or, to grow geometrically, more.
+/// If `keeps` is set, its contents come along.
 void reallocate(Storage& storage, std::size_t capacity, Growth growth, bool keeps);
 
 void resize_storage(Storage& storage, std::size_t size, Contents contents);

@@ -85,8 +85,7 @@ public:
     ~Compaction() { Lock(engine_, std::nothrow)->growth_allowance = unlimited; }
 
     /// Decides on the next step: to empty a slab, to wait for its commands, or to wait for another thread that is
-    /// making or freeing one. Returns false if no step would gain any memory. Otherwise call step() next, without the
-    /// lock.
+    /// making or freeing one. Returns false if no step would gain any memory. Otherwise step() must follow.
     bool plan(const Lock& lock) {
         chosen_ = nullptr;
         for (const auto& slab : lock->pool->slabs()) {

@@ -84,7 +84,8 @@ TEST_CASE("a copy resizes a buffer, and must fit a view") {
     BufferGPU<int> target(shared_context(), std::vector{7});
     check_throws<ArgumentError>([&] { target.view().copy_from(source); }, {"3 elements", "view of 1"});
     check_throws<ArgumentError>([&] { target.Buffer::copy_from(BufferGPU<float>(shared_context(), 5)); }, {"float"});
-    if (const auto mapping = source.map(); true) {
+    {
+        const auto mapping = source.map();
         check_throws<ArgumentError>([&] { target.copy_from(source); }, {"'source'", "mapped"});
     }
     CHECK(target.download() == std::vector{7});

@@ -24,8 +24,8 @@ constexpr std::size_t churn_threads = 4;
 /// every request must succeed.
 class Churn {
 public:
-    Churn(const Context& context, Kernel mix_in, unsigned seed)
-        : context_(context), mix_in_(std::move(mix_in)), random_(seed) {}
+    Churn(const Context& context, const Kernel& mix_in, unsigned seed)
+        : context_(context), mix_in_(mix_in), random_(seed) {}
 
     /// Returns how many times a buffer held the wrong values.
     std::size_t run(std::size_t steps) {

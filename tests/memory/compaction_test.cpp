@@ -78,7 +78,7 @@ TEST_CASE("after trim, little more than the live capacity is held, and a second 
     bytes(context, 200 * mib);
     std::vector<BufferGPU<int>> buffers;
     for (int index = 0; index < 600; ++index) {
-        buffers.emplace_back(context, index % 50 == 0 ? 4 * mib : 1000 * (index % 70 + 1), uninitialized);
+        buffers.emplace_back(context, index % 50 == 0 ? 4 * mib : std::size_t{1000} * (index % 70 + 1), uninitialized);
         buffers.back().view(0, 2).fill(index);
     }
     const std::size_t peak = context.stats().peak_bytes_in_use;
@@ -104,10 +104,12 @@ TEST_CASE_FIXTURE(SplitSlab, "a buffer that the host can reach stays where it is
         CHECK(report.buffers.front().fixed_because == reason);
         CHECK((std::ostringstream() << report).str().find("cannot be moved: " + reason) != std::string::npos);
     };
-    if (const auto mapping = small.map(); true) {
+    {
+        const auto mapping = small.map();
         check_is_in_the_way("mapped");
     }
-    if (const Borrow borrowed = small.borrow(); true) {
+    {
+        const Borrow borrowed = small.borrow();
         check_is_in_the_way("borrowed");
     }
     cl_mem handle = small.native();

@@ -38,7 +38,8 @@ private:
 /// Runs `work` as if the disk had room for files of only this size.
 void with_full_disk(std::size_t size, const std::function<void()>& work) {
     auto* const old_handler = std::signal(SIGXFSZ, SIG_IGN);
-    if (const ScopedLimit limit(RLIMIT_FSIZE, size); true) {
+    {
+        const ScopedLimit limit(RLIMIT_FSIZE, size);
         work();
     }
     std::signal(SIGXFSZ, old_handler);

@@ -27,7 +27,7 @@ std::array<BufferGPU<int>, 2> scatter(const Context& context) {
 } // namespace
 
 TEST_CASE("each allocation and each command of a compaction may fail, and no contents are lost") {
-    const std::ptrdiff_t references = test::live_references();
+    const std::ptrdiff_t at_start = test::live_references();
     for (const test::Call kind : {test::Call::allocation, test::Call::enqueue}) {
         for (const std::size_t budget : {8 * mib, 9 * mib}) {
             bool struck = true;
@@ -49,7 +49,7 @@ TEST_CASE("each allocation and each command of a compaction may fail, and no con
             }
         }
     }
-    CHECK(test::live_references() == references);
+    CHECK(test::live_references() == at_start);
 }
 
 TEST_CASE("a buffer that the driver will not take back stays in host memory until it does") {
