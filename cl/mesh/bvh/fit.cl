@@ -1,6 +1,6 @@
 // Fills a tree of a given shape with its triangles, and with the bounds around them.
 #include "corners.cl"
-#include "orient.cl"
+#include "oriented_bounds.cl"
 
 typedef struct {
     Mesh mesh;

@@ -151,6 +151,10 @@ BVH_INLINE BvhFloat bvh_dot(BvhVector a, BvhVector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+BVH_INLINE BvhVector bvh_cross(BvhVector a, BvhVector b) {
+    return (BvhVector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 BVH_INLINE BvhVector bvh_select(BvhInt condition, BvhVector a, BvhVector b) {
     return (BvhVector){condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
 }

@@ -49,7 +49,7 @@ BVH_INLINE BvhVector normals_of(BvhTriangles triangles) {
     const BvhFloat shrinking = bvh_shrinking(bvh_max_norm(corner_norms(triangles)), 32);
     const BvhVector ab = bvh_times(bvh_minus(triangles.b, triangles.a), shrinking);
     const BvhVector ac = bvh_times(bvh_minus(triangles.c, triangles.a), shrinking);
-    return (BvhVector){ab.y * ac.z - ab.z * ac.y, ab.z * ac.x - ab.x * ac.z, ab.x * ac.y - ab.y * ac.x};
+    return bvh_cross(ab, ac);
 }
 
 BVH_INLINE BvhVector longer_of(BvhVector a, BvhVector b) {

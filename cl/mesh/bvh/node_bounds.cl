@@ -15,6 +15,13 @@ BVH_INLINE BvhChildFloat least_in_boxes(global const float* node, BvhChildVector
            least_product(direction.z, node, 4);
 }
 
+BVH_INLINE BvhFloat least_in_oriented(BvhOriented boxes, float3 direction) {
+    BvhVector way = bvh_rotate(boxes, direction);
+    way.x -= fabs(way.y) * boxes.taper;
+    return way.x * (way.x < 0 ? boxes.high.x : boxes.low.x) + way.y * (way.y < 0 ? boxes.high.y : boxes.low.y) +
+           way.z * (way.z < 0 ? boxes.high.z : boxes.low.z);
+}
+
 /// A bound on each child's offsets along `direction`. An aligned child has two: that of its box, and that for which its
 /// slab holds the part along its normal, and its box the rest.
 BVH_INLINE BvhChildFloat least_offsets(global const float* node, float3 direction) {
@@ -25,10 +32,9 @@ BVH_INLINE BvhChildFloat least_offsets(global const float* node, float3 directio
     const BvhChildFloat with_slab = least_product(shared, node, BVH_SLAB_ROW) + least_in_boxes(node, rest);
     const BvhChildFloat without = least_in_boxes(node, bvh_for_each_child(direction));
     BvhChildFloat least = BVH_MAX(with_slab, without);
-    if (bvh_has_oriented(node)) {
-        BvhChildVector rotated = bvh_rotate(bvh_rotations(node), bvh_for_each_child(direction));
-        rotated.x -= fabs(rotated.y) * bvh_row(node, BVH_TAPER_ROW);
-        least = bvh_is_oriented(node) ? least_in_boxes(node, rotated) : least;
+    BVH_FOR_ORIENTED(column, node) {
+        const BvhOriented boxes = bvh_load_oriented(node, column);
+        least = bvh_with_oriented(least, column, boxes, least_in_oriented(boxes, direction));
     }
     return bvh_row(node, 0) < INFINITY ? least : (BvhChildFloat)INFINITY;
 }
@@ -38,33 +44,28 @@ BVH_INLINE float2 range_along(global const float* node, float3 direction) {
     return range_of(least_offsets(node, direction), -least_offsets(node, -direction));
 }
 
-/// The direction that each oriented child rotates onto `axis`.
-BVH_INLINE BvhChildVector child_axes(global const float* node, float3 axis) {
-    const BvhRotations rotations = bvh_rotations(node);
-    return bvh_rotate((BvhRotations){rotations.axis, -rotations.w}, bvh_for_each_child(axis));
-}
-
-/// A vector from end to end of each oriented child.
-BVH_INLINE BvhChildVector lengths_in_node(global const float* node) {
-    const BvhChildVector x = child_axes(node, (float3)(1, 0, 0));
-    const BvhChildInt counts = bvh_is_oriented(node);
-    const BvhChildFloat length = counts ? bvh_row(node, 1) - bvh_row(node, 0) : (BvhChildFloat)0;
-    return (BvhChildVector){counts ? x.x * length : length, counts ? x.y * length : length,
-                            counts ? x.z * length : length};
-}
-
-BVH_INLINE BvhChildVector child_normals(global const float* node) {
-    const BvhChildVector own = bvh_rows(node, BVH_NORMAL_ROW, BVH_XYZ);
-    if (!bvh_has_oriented(node)) {
-        return own;
+/// `others`, but for each oriented child the normal of its box or, with `is_length`, a vector from end to end of it.
+BVH_INLINE BvhChildVector with_oriented_axes(BvhChildVector others, global const float* node, bool is_length) {
+    BVH_FOR_ORIENTED(column, node) {
+        const BvhOriented boxes = bvh_load_oriented(node, column);
+        BvhOriented inverse = boxes;
+        inverse.w = -boxes.w;
+        const BvhVector axis = is_length ? bvh_times(bvh_rotate(inverse, (float3)(1, 0, 0)), boxes.high.x - boxes.low.x)
+                                         : bvh_rotate(inverse, (float3)(0, 0, 1));
+        others = (BvhChildVector){bvh_with_oriented(others.x, column, boxes, axis.x),
+                                  bvh_with_oriented(others.y, column, boxes, axis.y),
+                                  bvh_with_oriented(others.z, column, boxes, axis.z)};
     }
-    const BvhChildInt is_oriented = bvh_is_oriented(node);
-    const BvhChildVector z = child_axes(node, (float3)(0, 0, 1));
-    return (BvhChildVector){is_oriented ? z.x : own.x, is_oriented ? z.y : own.y, is_oriented ? z.z : own.z};
+    return others;
+}
+
+BVH_INLINE BvhChildVector lengths_in_node(global const float* node) {
+    return with_oriented_axes((BvhChildVector){0, 0, 0}, node, true);
 }
 
 BVH_INLINE Bounds bounds_of_node(global const float* node) {
-    const float3 normal = unit_vector(sum_facing_first(child_normals(node)));
+    const float3 normal =
+        unit_vector(sum_facing_first(with_oriented_axes(bvh_rows(node, BVH_NORMAL_ROW, BVH_XYZ), node, false)));
     // Aligned children give the box as they are. Oriented ones must be measured along each axis, as for the slab.
     float4 lows = least_of(bvh_row(node, 0), bvh_row(node, 2), bvh_row(node, 4), 0);
     float4 highs = -least_of(-bvh_row(node, 1), -bvh_row(node, 3), -bvh_row(node, 5), 0);

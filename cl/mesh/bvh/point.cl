@@ -13,49 +13,48 @@ BVH_INLINE BvhPlace bvh_choose(BvhInt condition, BvhPlace a, BvhPlace b) {
     return (BvhPlace){condition ? a.measure : b.measure, condition ? a.u : b.u, condition ? a.v : b.v};
 }
 
-/// How far each value lies above or, if negative, below an interval.
-BVH_INLINE BvhChildFloat bvh_beyond(BvhChildFloat value, BvhChildFloat low, BvhChildFloat high) {
-    const BvhChildFloat not_below = BVH_MAX(value, low);
-    return value - BVH_MIN(not_below, high);
+/// How far each value lies above or, if negative, below the interval in `row` and the row after it.
+BVH_INLINE BvhChildFloat bvh_beyond(BvhChildFloat value, global const float* node, uint row) {
+    const BvhChildFloat not_below = BVH_MAX(value, bvh_row(node, row));
+    return value - BVH_MIN(not_below, bvh_row(node, row + 1));
 }
 
-/// The interval is in `row` and the row after it.
-BVH_INLINE BvhChildFloat bvh_beyond_rows(BvhChildFloat value, global const float* node, uint row) {
-    return bvh_beyond(value, bvh_row(node, row), bvh_row(node, row + 1));
-}
-
-BVH_INLINE BvhChildFloat bvh_square(BvhChildFloat value) {
-    return value * value;
+BVH_INLINE BvhFloat bvh_clamp(BvhFloat value, BvhFloat low, BvhFloat high) {
+    const BvhFloat not_below = BVH_MAX(value, low);
+    return BVH_MIN(not_below, high);
 }
 
 /// Straight to the box's ends and faces, and from there to its tapered sides.
-BVH_INLINE BvhChildFloat bvh_point_to_oriented(float3 point, float zoom, global const float* node) {
-    const BvhChildVector rotated = bvh_rotate(bvh_rotations(node), bvh_for_each_child(point));
-    const BvhChildFloat taper = bvh_row(node, BVH_TAPER_ROW);
-    const BvhChildFloat not_before = BVH_MAX(rotated.x, bvh_row(node, 0));
-    const BvhChildFloat along = BVH_MIN(not_before, bvh_row(node, 1));
-    const BvhChildFloat y = bvh_beyond(rotated.y, bvh_row(node, 2) - taper * along, bvh_row(node, 3) + taper * along);
-    return bvh_square((rotated.x - along) * zoom) + bvh_square(y * zoom) * (1 - taper * taper) +
-           bvh_square(bvh_beyond_rows(rotated.z, node, 4) * zoom);
+BVH_INLINE BvhFloat bvh_point_to_oriented(float3 point, float zoom, BvhOriented boxes) {
+    const BvhVector rotated = bvh_rotate(boxes, point);
+    const BvhFloat x = bvh_clamp(rotated.x, boxes.low.x, boxes.high.x);
+    const BvhFloat y = bvh_clamp(rotated.y, boxes.low.y - boxes.taper * x, boxes.high.y + boxes.taper * x);
+    const BvhFloat z = bvh_clamp(rotated.z, boxes.low.z, boxes.high.z);
+    const BvhVector way = bvh_times(bvh_minus(rotated, (BvhVector){x, y, z}), zoom);
+    return way.x * way.x + way.y * way.y * (1 - boxes.taper * boxes.taper) + way.z * way.z;
 }
 
 /// Straight to the slab, and from there to the box.
 BVH_INLINE BvhChildFloat bvh_point_to_aligned(float3 point, float zoom, global const float* node) {
     const BvhChildVector normal = bvh_rows(node, BVH_NORMAL_ROW, BVH_XYZ);
-    const BvhChildFloat height = bvh_beyond_rows(bvh_along(normal, point), node, BVH_SLAB_ROW);
-    const BvhChildFloat x = bvh_beyond_rows(point.x - height * normal.x, node, 0) * zoom;
-    const BvhChildFloat y = bvh_beyond_rows(point.y - height * normal.y, node, 2) * zoom;
-    const BvhChildFloat z = bvh_beyond_rows(point.z - height * normal.z, node, 4) * zoom;
+    const BvhChildFloat height = bvh_beyond(bvh_along(normal, point), node, BVH_SLAB_ROW);
+    const BvhChildFloat x = bvh_beyond(point.x - height * normal.x, node, 0) * zoom;
+    const BvhChildFloat y = bvh_beyond(point.y - height * normal.y, node, 2) * zoom;
+    const BvhChildFloat z = bvh_beyond(point.z - height * normal.z, node, 4) * zoom;
     return (height * zoom) * (height * zoom) + x * x + y * y + z * z;
 }
 
 /// A bound on the square of `zoom` times the distance to each child.
 BVH_INLINE BvhChildFloat bvh_point_to_children(float3 point, float zoom, global const float* node) {
-    const BvhChildFloat plain = bvh_point_to_aligned(point, 1, node);
-    if (!(bvh_has_oriented(node) | (zoom < 1))) {
-        return plain;
+    BvhChildFloat bounds = bvh_point_to_aligned(point, 1, node);
+    if (zoom < 1) {
+        bounds = bvh_point_to_aligned(point, zoom, node);
     }
-    return bvh_is_oriented(node) ? bvh_point_to_oriented(point, zoom, node) : bvh_point_to_aligned(point, zoom, node);
+    BVH_FOR_ORIENTED(column, node) {
+        const BvhOriented boxes = bvh_load_oriented(node, column);
+        bounds = bvh_with_oriented(bounds, column, boxes, bvh_point_to_oriented(point, zoom, boxes));
+    }
+    return bounds;
 }
 
 /// The multiple of `direction` that is nearest to `offset`. Not finite for a zero direction.

@@ -97,30 +97,27 @@ BVH_INLINE BvhChildInt bvh_meets_slabs(const BvhRay* ray, global const float* no
 }
 
 /// Narrows a stretch of ray to where a quantity is not negative, given its value at the origin and its slope.
-BVH_INLINE void bvh_clip_to_side(BvhChildFloat* entry, BvhChildFloat* exit, BvhChildFloat start, BvhChildFloat slope) {
-    const BvhChildFloat pace = BVH_QUICK_DIVIDE((BvhChildFloat)1, fabs(slope));
-    const BvhChildFloat to_side = start * pace;
+BVH_INLINE void bvh_clip_to_side(BvhFloat* entry, BvhFloat* exit, BvhFloat start, BvhFloat slope) {
+    const BvhFloat to_side = start * BVH_QUICK_DIVIDE((BvhFloat)1, fabs(slope));
     *entry = ((slope >= 0) & (-to_side > *entry)) ? -to_side : *entry;
     *exit = ((slope < 0) & (to_side < *exit)) ? to_side : *exit;
 }
 
-/// Where the ray enters each child's oriented box, or infinity.
-BVH_INLINE BvhChildFloat bvh_ray_to_oriented(const BvhRay* ray, global const float* node) {
-    const BvhRotations rotations = bvh_rotations(node);
-    const BvhChildVector origin = bvh_rotate(rotations, bvh_for_each_child(bvh_in_xyz_order(ray, ray->origin)));
-    const BvhChildVector heading = bvh_rotate(rotations, bvh_for_each_child(bvh_in_xyz_order(ray, ray->direction)));
-    const BvhChildFloat taper = bvh_row(node, BVH_TAPER_ROW);
-    const BvhChildFloat slack = bvh_largest_sides(node) * (2 * BVH_SLACK) + ray->slack;
-    const BvhChildFloat widening = taper * origin.x + slack;
-    BvhChildFloat entry = ray->min_distance;
-    BvhChildFloat exit = INFINITY;
-    bvh_clip_to_side(&entry, &exit, origin.x - bvh_row(node, 0) + slack, heading.x);
-    bvh_clip_to_side(&entry, &exit, bvh_row(node, 1) - origin.x + slack, -heading.x);
-    bvh_clip_to_side(&entry, &exit, origin.y - bvh_row(node, 2) + widening, taper * heading.x + heading.y);
-    bvh_clip_to_side(&entry, &exit, bvh_row(node, 3) - origin.y + widening, taper * heading.x - heading.y);
-    bvh_clip_to_side(&entry, &exit, origin.z - bvh_row(node, 4) + slack, heading.z);
-    bvh_clip_to_side(&entry, &exit, bvh_row(node, 5) - origin.z + slack, -heading.z);
-    return entry <= exit ? entry : (BvhChildFloat)INFINITY;
+/// Where the ray enters each oriented box, or infinity.
+BVH_INLINE BvhFloat bvh_ray_to_oriented(const BvhRay* ray, BvhOriented boxes) {
+    const BvhVector origin = bvh_rotate(boxes, bvh_in_xyz_order(ray, ray->origin));
+    const BvhVector heading = bvh_rotate(boxes, bvh_in_xyz_order(ray, ray->direction));
+    const BvhFloat slack = BVH_MAX(bvh_max_norm(boxes.low), bvh_max_norm(boxes.high)) * (2 * BVH_SLACK) + ray->slack;
+    const BvhFloat widening = boxes.taper * origin.x + slack;
+    BvhFloat entry = ray->min_distance;
+    BvhFloat exit = INFINITY;
+    bvh_clip_to_side(&entry, &exit, origin.x - boxes.low.x + slack, heading.x);
+    bvh_clip_to_side(&entry, &exit, boxes.high.x - origin.x + slack, -heading.x);
+    bvh_clip_to_side(&entry, &exit, origin.y - boxes.low.y + widening, boxes.taper * heading.x + heading.y);
+    bvh_clip_to_side(&entry, &exit, boxes.high.y - origin.y + widening, boxes.taper * heading.x - heading.y);
+    bvh_clip_to_side(&entry, &exit, origin.z - boxes.low.z + slack, heading.z);
+    bvh_clip_to_side(&entry, &exit, boxes.high.z - origin.z + slack, -heading.z);
+    return entry <= exit ? entry : (BvhFloat)INFINITY;
 }
 
 /// Where the ray enters each child's box, or infinity if it misses the box or the slab. `along_axis` is a constant,
@@ -137,10 +134,11 @@ BVH_INLINE BvhChildFloat bvh_ray_to_children(const BvhRay* ray, global const flo
     }
     bvh_clip(&entry, &exit, node, ray->entry_rows.z, ray->pace.z, ray->entry_bias.z, ray->exit_bias.z);
     entry = (is_abreast & (entry <= exit) & bvh_meets_slabs(ray, node, entry, exit)) ? entry : (BvhChildFloat)INFINITY;
-    if (!bvh_has_oriented(node)) {
-        return entry;
+    BVH_FOR_ORIENTED(column, node) {
+        const BvhOriented boxes = bvh_load_oriented(node, column);
+        entry = bvh_with_oriented(entry, column, boxes, bvh_ray_to_oriented(ray, boxes));
     }
-    return bvh_is_oriented(node) ? bvh_ray_to_oriented(ray, node) : entry;
+    return entry;
 }
 
 BVH_INLINE BvhVector bvh_shear(const BvhRay* ray, BvhVector corner) {

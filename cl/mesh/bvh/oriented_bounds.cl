@@ -1,6 +1,6 @@
 // Fits an oriented box to a child that holds slivers.
-#ifndef CLBUF_BVH_ORIENT_CL
-#define CLBUF_BVH_ORIENT_CL
+#ifndef CLBUF_BVH_ORIENTED_BOUNDS_CL
+#define CLBUF_BVH_ORIENTED_BOUNDS_CL
 
 #include "leaf_bounds.cl"
 #include "node_bounds.cl"
