@@ -22,7 +22,7 @@ BVH_INLINE Box box_of_sample(PointSet set, uint sample) {
         // One from each equal part of the set, at a place that no period in the data can fall in step with.
         const uint seed = (sample * SAMPLE_SIZE + draw + 1) * 0x9e3779b9u;
         const uint within = (seed ^ seed >> 15) * 0x9e3779b9u / SAMPLE_SIZE;
-        const uint position = mul_hi(draw * (UINT_MAX / SAMPLE_SIZE + 1) + within, set.count);
+        const uint position = mul_hi(draw * (UINT_MAX / SAMPLE_SIZE) + within, set.count);
         const uint index = set.indices ? set.indices[position] : position;
         const float3 point = index < set.available ? vload3(index, set.points) : (float3)INFINITY;
         box = bvh_is_finite(point) ? joined(box, (Box){point, point}) : box;

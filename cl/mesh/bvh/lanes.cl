@@ -167,8 +167,9 @@ BVH_INLINE BvhFloat bvh_max_norm(BvhVector a) {
 
 /// The power of two, at most 1, that brings a magnitude below 2^(`exponent` + 1).
 BVH_INLINE BvhFloat bvh_shrinking(BvhFloat magnitude, int exponent) {
-    const BvhInt excess = (BVH_AS_INT(magnitude) & 0x7f800000) - ((127 + exponent) << 23);
-    return BVH_AS_FLOAT(as_int(1.0f) - (excess > 0 ? excess : (BvhInt)0));
+    const float bound = as_float((127 + exponent) << 23);
+    const BvhInt excess = (BVH_AS_INT(BVH_MAX(magnitude, (BvhFloat)bound)) & 0x7f800000) - as_int(bound);
+    return BVH_AS_FLOAT(as_int(1.0f) - excess);
 }
 
 /// A vector for each child of a node.
