@@ -100,9 +100,10 @@ BVH_INLINE Bounds oriented_if_better(Bounds aligned, global const float* node, c
     const float slack = ORIENTED_SLACK * largest_coordinate(box);
     const float unit = longest_side(aligned.box);
     const float3 sides = (float3)(box.high.x - box.low.x, width, box.high.z - box.low.z) + 2 * slack;
-    // An oriented box costs more to test. Around a stray beyond 2^50, its slack alone would take in the core.
-    const bool is_better =
-        (node ? 2 : 4) * half_area(sides / unit) < half_area_of_aligned(aligned, unit) && unit < 0x1p50f;
+    // An oriented box costs more to test, above all among aligned ones, so a leaf must gain much by it.
+    const float gain = node ? 2 : 16;
+    // Around a stray beyond 2^50, the slack alone would take in the core.
+    const bool is_better = gain * half_area(sides / unit) < half_area_of_aligned(aligned, unit) && unit < 0x1p50f;
     return is_better && frame.rotation.w > MAX_TAPER
                ? (Bounds){grown(box, slack), {frame.rotation.xyz, frame.rotation.w, taper}}
                : aligned;

@@ -28,37 +28,58 @@ BVH_INLINE uint find_cut(Keys keys, Run run, global Report* report) {
     return below + 1;
 }
 
-BVH_INLINE uint largest_part(const Run* parts) {
-    uint largest = 0;
-    uint most = parts[0].count;
+/// Up to this many triangles, a tree is cut for the fewest visits. Above, it is cut for the least memory.
+#define SMALL_MESH 32768
+
+/// Of the parts with more than `enough` triangles, the one that ranks highest is cut next. The others rank zero.
+/// In a small mesh that is the one with the largest cell, which keeps a CAD part's large faces near the root.
+BVH_INLINE uint rank_of_part(Keys keys, Run part, uint enough) {
+    if (part.count <= enough) {
+        return 0;
+    }
+    const uint cell_bits =
+        keys.count <= SMALL_MESH ? 32 - clz(keys.codes[part.first] ^ keys.codes[part.first + part.count - 1]) : 0;
+    return cell_bits * SMALL_MESH + part.count;
+}
+
+BVH_INLINE uint highest_ranked(const uint* ranks) {
+    uint highest = 0;
+    uint most = ranks[0];
 #pragma unroll
     for (uint part = 1; part < CLBUF_BVH_WIDTH; ++part) {
-        largest = parts[part].count > most ? part : largest;
-        most = max(most, parts[part].count);
+        highest = ranks[part] > most ? part : highest;
+        most = max(most, ranks[part]);
     }
-    return largest;
+    return highest;
 }
 
 /// Cuts a node's run into CLBUF_BVH_WIDTH parts, some perhaps empty, and none longer than `room`.
 BVH_INLINE void cut_run(Keys keys, Run run, uint room, Run* parts, global Report* report) {
     // Stopping at twigs, the runs that one node of leaves can hold, keeps the many lowest nodes well filled.
-    const uint enough = min(room, run.count > BVH_TWIG_SIZE ? (uint)BVH_TWIG_SIZE : (uint)BVH_LEAF_SIZE);
+    const bool stops_at_twigs = keys.count > SMALL_MESH && run.count > BVH_TWIG_SIZE;
+    const uint enough = min(room, stops_at_twigs ? (uint)BVH_TWIG_SIZE : (uint)BVH_LEAF_SIZE);
+    uint ranks[CLBUF_BVH_WIDTH] = {run.count > enough};
     for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
         parts[part] = (Run){run.first, part == 0 ? run.count : 0};
     }
-    uint largest = 0;
-    for (uint used = 1; used < CLBUF_BVH_WIDTH && parts[largest].count > enough; ++used) {
-        const Run whole = parts[largest];
+    for (uint used = 1, next = 0; used < CLBUF_BVH_WIDTH && ranks[next] > 0; ++used, next = highest_ranked(ranks)) {
+        const Run whole = parts[next];
         const uint cut = find_cut(keys, whole, report);
         // Parts stay in order, so that later passes stream through memory.
-        for (uint part = used; part > largest + 1; --part) {
+        for (uint part = used; part > next + 1; --part) {
             parts[part] = parts[part - 1];
+            ranks[part] = ranks[part - 1];
         }
-        parts[largest].count = cut;
-        parts[largest + 1] = (Run){whole.first + cut, whole.count - cut};
-        largest = largest_part(parts);
+        parts[next].count = cut;
+        parts[next + 1] = (Run){whole.first + cut, whole.count - cut};
+        ranks[next] = rank_of_part(keys, parts[next], enough);
+        ranks[next + 1] = rank_of_part(keys, parts[next + 1], enough);
     }
-    if (parts[largest].count > room) {
+    bool fits = true;
+    for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
+        fits &= parts[part].count <= room;
+    }
+    if (!fits) {
         for (uint part = 0; part < CLBUF_BVH_WIDTH; ++part) {
             const uint begin = run.count * part / CLBUF_BVH_WIDTH;
             parts[part] = (Run){run.first + begin, run.count * (part + 1) / CLBUF_BVH_WIDTH - begin};

@@ -6,7 +6,7 @@ using namespace oracle;
 
 TEST_CASE("bundles of slivers match the oracle on a tiny mesh [small]") {
     for_each_form([](const Context& context) {
-        const Scene scene(context, fan(300));
+        const Scene scene(context, fan(600));
         scene.check_closest(random_points(8, 1));
         scene.check_rays(random_rays(8));
     });
