@@ -8,7 +8,7 @@ kernel void sum_windings(global const float* tree, global const char* weights, g
     FOR_SHARE(i, count) {
         int sum = 0;
         for (uint ray = 0; ray < ray_count; ++ray) {
-            sum += bvh_winding(tree, weights, load_point(points, i), spread_direction(ray), 0);
+            sum += bvh_winding(tree, weights, load_point(points, i), spread_direction(ray), 0, INFINITY);
         }
         sums[i] = sum;
     }

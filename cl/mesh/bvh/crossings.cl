@@ -13,15 +13,17 @@ typedef struct {
 /// A ray's progress through the tree.
 typedef struct {
     BvhRay ray;
+    /// In the tree's units.
+    float max_distance;
     /// The current leaf, with a bit for each crossed triangle not yet given, and one for each that the ray would leave.
     uint leaf, crossed, leaving;
     uint stack_size;
     uint stack[(CLBUF_BVH_WIDTH - 1) * CLBUF_BVH_MAX_LEVELS + 1];
 } BvhCrossings;
 
-BVH_INLINE void bvh_cross_node(BvhCrossings* walk, global const float* tree, uint link, bool along_axis) {
+BVH_INLINE void bvh_cross_node(BvhCrossings* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
-    uint met = bvh_child_bits(bvh_ray_to_children(&walk->ray, node, along_axis) < INFINITY);
+    uint met = bvh_child_bits(bvh_ray_to_children(&walk->ray, node) < walk->max_distance);
     while (met != 0) {
         const uint child = bvh_take_bit(&met);
         walk->stack[walk->stack_size++] = as_uint(node[BVH_LINK_ROW * CLBUF_BVH_WIDTH + child]);
@@ -37,27 +39,31 @@ BVH_INLINE void bvh_cross_leaf(BvhCrossings* walk, global const float* tree, uin
     do {
         const BvhTriangles triangles = bvh_load_triangles(tree + bvh_leaf_word(tree, link), count, at, ray->axes);
         const BvhRayHits hits = bvh_ray_to_triangles(ray, triangles, true);
-        walk->crossed |= bvh_bits(triangles.present & (hits.place.measure < INFINITY)) << at;
+        walk->crossed |= bvh_bits(triangles.present & (hits.place.measure < walk->max_distance)) << at;
         walk->leaving |= bvh_bits(hits.is_leaving) << at;
         at += BVH_LANES;
     } while (at < count);
 }
 
-BVH_INLINE void bvh_start_at_root(BvhCrossings* walk, bool is_valid) {
+/// A ray that is not finite, or has no direction, has no crossings. One at `max_distance` itself does not count.
+BVH_INLINE void bvh_start_crossings(BvhCrossings* walk, global const float* tree, float3 origin, float3 direction,
+                                    float min_distance, float max_distance) {
+    walk->ray = bvh_make_ray(origin, direction, min_distance, bvh_header(tree)->scale);
+    walk->max_distance = max_distance * bvh_header(tree)->scale;
     walk->crossed = 0;
     walk->stack[0] = BVH_ROOT;
-    walk->stack_size = is_valid;
+    walk->stack_size = bvh_is_ray(origin, direction);
 }
 
-/// `along_axis` is a constant, so each use compiles to just its own case.
-BVH_INLINE bool bvh_advance(BvhCrossings* walk, global const float* tree, BvhCrossing* crossing, bool along_axis) {
+/// Gives another crossing, or returns false at the end. One through a shared edge or vertex is given once.
+BVH_INLINE bool bvh_next_crossing(BvhCrossings* walk, global const float* tree, BvhCrossing* crossing) {
     while (walk->crossed == 0) {
         if (walk->stack_size == 0) {
             return false;
         }
         const uint link = walk->stack[--walk->stack_size];
         if (link < BVH_LEAF) {
-            bvh_cross_node(walk, tree, link, along_axis);
+            bvh_cross_node(walk, tree, link);
         } else if (link != BVH_NO_LINK) {
             bvh_cross_leaf(walk, tree, link);
         }
@@ -69,49 +75,17 @@ BVH_INLINE bool bvh_advance(BvhCrossings* walk, global const float* tree, BvhCro
     return true;
 }
 
-BVH_INLINE int bvh_sum_crossings(BvhCrossings* walk, global const float* tree, global const char* weights,
-                                 bool along_axis) {
+/// The sum of sign times weight over a ray's crossings: with weights of 1, it is 1 inside a closed, outward mesh.
+BVH_INLINE int bvh_winding(global const float* tree, global const char* weights, float3 origin, float3 direction,
+                           float min_distance, float max_distance) {
+    BvhCrossings walk;
+    bvh_start_crossings(&walk, tree, origin, direction, min_distance, max_distance);
     int winding = 0;
     BvhCrossing crossing;
-    while (bvh_advance(walk, tree, &crossing, along_axis)) {
+    while (bvh_next_crossing(&walk, tree, &crossing)) {
         winding += crossing.sign * weights[crossing.triangle];
     }
     return winding;
-}
-
-/// A ray that is not finite, or has no direction, has no crossings.
-BVH_INLINE void bvh_start_crossings(BvhCrossings* walk, global const float* tree, float3 origin, float3 direction,
-                                    float min_distance) {
-    walk->ray = bvh_make_ray(origin, direction, min_distance, bvh_header(tree)->scale);
-    bvh_start_at_root(walk, bvh_is_ray(origin, direction));
-}
-
-/// Gives another crossing, or returns false at the end. One through a shared edge or vertex is given once.
-BVH_INLINE bool bvh_next_crossing(BvhCrossings* walk, global const float* tree, BvhCrossing* crossing) {
-    return bvh_advance(walk, tree, crossing, false);
-}
-
-/// The sum of sign times weight over a ray's crossings: with weights of 1, it is 1 inside a closed, outward mesh.
-BVH_INLINE int bvh_winding(global const float* tree, global const char* weights, float3 origin, float3 direction,
-                           float min_distance) {
-    BvhCrossings walk;
-    bvh_start_crossings(&walk, tree, origin, direction, min_distance);
-    return bvh_sum_crossings(&walk, tree, weights, false);
-}
-
-/// The same, along whichever of the six axis directions leaves the mesh's box soonest.
-BVH_INLINE int bvh_winding_along_axis(global const float* tree, global const char* weights, float3 origin) {
-    const float3 point = origin * bvh_header(tree)->scale;
-    const float3 down = point - vload3(0, bvh_header(tree)->low);
-    const float3 up = vload3(0, bvh_header(tree)->high) - point;
-    const float3 way = BVH_MIN(down, up);
-    const uint axis = way.x <= way.y && way.x <= way.z ? 0 : way.y <= way.z ? 1 : 2;
-    const bool goes_down = bvh_with_last(down - up, axis).z < 0;
-
-    BvhCrossings walk;
-    walk.ray = bvh_ray_from_shear(point, axis, 0, goes_down ? -1 : 1, 0);
-    bvh_start_at_root(&walk, bvh_is_finite(point));
-    return bvh_sum_crossings(&walk, tree, weights, true);
 }
 
 #endif

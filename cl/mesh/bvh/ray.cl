@@ -79,10 +79,6 @@ BVH_INLINE void bvh_clip(BvhChildFloat* entry, BvhChildFloat* exit, global const
     *exit = BVH_MIN(leaves, *exit);
 }
 
-BVH_INLINE BvhChildInt bvh_holds(global const float* node, uint row, float value) {
-    return (bvh_row(node, row) <= value) & (bvh_row(node, row + 1) >= value);
-}
-
 /// Whether the stretch of ray from `entry` to `exit` reaches each child's slab.
 BVH_INLINE BvhChildInt bvh_meets_slabs(const BvhRay* ray, global const float* node, BvhChildFloat entry,
                                        BvhChildFloat exit) {
@@ -120,20 +116,14 @@ BVH_INLINE BvhFloat bvh_ray_to_oriented(const BvhRay* ray, BvhOriented boxes) {
     return entry <= exit ? entry : (BvhFloat)INFINITY;
 }
 
-/// Where the ray enters each child's box, or infinity if it misses the box or the slab. `along_axis` is a constant,
-/// which promises that the ray has no shear.
-BVH_INLINE BvhChildFloat bvh_ray_to_children(const BvhRay* ray, global const float* node, bool along_axis) {
+/// Where the ray enters each child's box, or infinity if it misses the box or the slab.
+BVH_INLINE BvhChildFloat bvh_ray_to_children(const BvhRay* ray, global const float* node) {
     BvhChildFloat entry = ray->min_distance;
     BvhChildFloat exit = INFINITY;
-    BvhChildInt is_abreast = -1;
-    if (along_axis) {
-        is_abreast = bvh_holds(node, 2 * ray->axes.x, ray->origin.x) & bvh_holds(node, 2 * ray->axes.y, ray->origin.y);
-    } else {
-        bvh_clip(&entry, &exit, node, ray->entry_rows.x, ray->pace.x, ray->entry_bias.x, ray->exit_bias.x);
-        bvh_clip(&entry, &exit, node, ray->entry_rows.y, ray->pace.y, ray->entry_bias.y, ray->exit_bias.y);
-    }
+    bvh_clip(&entry, &exit, node, ray->entry_rows.x, ray->pace.x, ray->entry_bias.x, ray->exit_bias.x);
+    bvh_clip(&entry, &exit, node, ray->entry_rows.y, ray->pace.y, ray->entry_bias.y, ray->exit_bias.y);
     bvh_clip(&entry, &exit, node, ray->entry_rows.z, ray->pace.z, ray->entry_bias.z, ray->exit_bias.z);
-    entry = (is_abreast & (entry <= exit) & bvh_meets_slabs(ray, node, entry, exit)) ? entry : (BvhChildFloat)INFINITY;
+    entry = ((entry <= exit) & bvh_meets_slabs(ray, node, entry, exit)) ? entry : (BvhChildFloat)INFINITY;
     BVH_FOR_ORIENTED(column, node) {
         const BvhOriented boxes = bvh_load_oriented(node, column);
         entry = bvh_with_oriented(entry, column, boxes, bvh_ray_to_oriented(ray, boxes));

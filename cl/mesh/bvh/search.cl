@@ -72,7 +72,7 @@ BVH_INLINE float bvh_search_cutoff(BvhGoal goal, const BvhSearch* search) {
 BVH_INLINE void bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
     const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT ? bvh_point_to_children(search->point, search->zoom, node)
-                                                           : bvh_ray_to_children(&search->ray, node, false);
+                                                           : bvh_ray_to_children(&search->ray, node);
     bvh_walk_enter(walk, tree, link, bounds, bvh_search_cutoff(goal, search));
 }
 

@@ -66,39 +66,42 @@ kernel void unite_neighbours(global const uint* triangles, global const uint* ac
     raise_to(has_skipped, skipped);
 }
 
-/// Gives 1 for the first triangle of each body. A collapsed triangle is in none.
-kernel void mark_roots(global const uint* triangles, global const uint* parents, uint count, global uint* is_root) {
+/// Lists the first triangle of each body, in no order. A collapsed triangle is in none.
+kernel void list_roots(global const uint* triangles, global const uint* parents, uint count, global uint* roots,
+                       global uint* root_count) {
     FOR_SHARE(triangle, count) {
-        is_root[triangle] = parents[triangle] == NONE && !is_collapsed(vload3(triangle, triangles));
+        if (parents[triangle] == NONE && !is_collapsed(vload3(triangle, triangles))) {
+            roots[atomic_inc(root_count)] = triangle;
+        }
     }
 }
 
-/// `numbers` holds the body of each root. `is_irregular` is zero if all neighbours are known to be pairs that agree.
-kernel void label_triangles(global const uint* triangles, global const uint* across, global const uint* numbers,
-                            uint count, uint is_irregular, uint has_cracks, global uint* parents, global uint* labels,
-                            global char* agreement, global Body* bodies) {
+/// `roots` are in rising order. `is_irregular` is zero if all neighbours are known to be pairs that agree.
+kernel void label_triangles(global const uint* triangles, global const uint* across, global const uint* roots,
+                            uint root_count, uint count, uint is_irregular, uint has_cracks, global uint* parents,
+                            global uint* labels, global char* agreement, global Body* bodies) {
     // Runs of one body are counted together, or every work-item would queue for the same word.
     uint body = 0;
     uint run = 0;
     FOR_SHARE(triangle, count) {
         const uint root = find_root(parents, triangle);
-        const uint label = is_collapsed(vload3(triangle, triangles)) ? NONE : numbers[root >> 1];
-        labels[triangle] = label;
         agreement[triangle] = root & 1 ? -1 : 1;
-        if (label == NONE) {
+        if (is_collapsed(vload3(triangle, triangles))) {
+            labels[triangle] = NONE;
             continue;
         }
-        if (label != body) {
+        if (roots[body] != root >> 1) {
             add_to(&bodies[body].triangles, run);
-            body = label;
+            body = count_below(roots, root_count, root >> 1);
             run = 0;
         }
+        labels[triangle] = body;
         ++run;
         for (uint side = 3 * triangle; side < 3 * triangle + 3; ++side) {
             if (has_cracks || across[side] == NONE ||
                 (is_irregular && (!is_paired(across, side) || (find_root(parents, across[side] / 3) ^ root) !=
                                                                   is_turned(triangles, across, side)))) {
-                raise_to(&bodies[label].is_open, 1);
+                raise_to(&bodies[body].is_open, 1);
             }
         }
     }

@@ -69,7 +69,7 @@ kernel void cast_probes(global const float* tree, global const uint* labels, glo
         for (int sense = 1; sense >= -1; sense -= 2) {
             BvhCrossings walk;
             bvh_start_crossings(&walk, tree, vload3(0, probe->origin), vload3(0, probe->direction) * (float)sense,
-                                probe->clearance);
+                                probe->clearance, INFINITY);
             BvhCrossing crossing;
             while (bvh_next_crossing(&walk, tree, &crossing)) {
                 const uint body = labels[crossing.triangle];

@@ -39,6 +39,20 @@ INLINE void add_to(global uint* total, uint count) {
     }
 }
 
+/// How many of `count` sorted values lie below `value`.
+INLINE uint count_below(global const uint* sorted, uint count, uint value) {
+    uint low = 0;
+    for (uint high = count; low < high;) {
+        const uint middle = low + (high - low) / 2;
+        if (sorted[middle] < value) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 /// A hash in which every bit depends on every bit of `value`.
 INLINE uint scrambled(uint value) {
     value = (value ^ value >> 16) * 0x9e3779b1u + 1;

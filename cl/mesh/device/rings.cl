@@ -19,15 +19,6 @@ kernel void reverse_edges(global const uint2* edges, uint count, global uint2* r
 /// Finds where each vertex, and one past the last, would first stand among the sorted `ends`.
 kernel void find_ring_starts(global const uint* ends, uint end_count, uint start_count, global uint* starts) {
     FOR_SHARE(vertex, start_count) {
-        uint low = 0;
-        for (uint high = end_count; low < high;) {
-            const uint middle = low + (high - low) / 2;
-            if (ends[middle] < vertex) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        starts[vertex] = low;
+        starts[vertex] = count_below(ends, end_count, vertex);
     }
 }

@@ -1,6 +1,6 @@
 #include "quantities.hpp"
 
-#include <clbuf/algorithm.hpp>
+#include <algorithm>
 
 namespace clbuf::mesh::detail {
 namespace {
@@ -11,13 +11,18 @@ struct BodyKernels {
     Module module;
     TypedKernel<In<std::uint32_t>, In<std::uint32_t>, Count, Count, Out<std::uint32_t>, Out<std::uint32_t>>
         unite_neighbours{module, "unite_neighbours"};
-    TypedKernel<In<std::uint32_t>, In<std::uint32_t>, Count, Out<std::uint32_t>> mark_roots{module, "mark_roots"};
-    TypedKernel<In<std::uint32_t>, In<std::uint32_t>, In<std::uint32_t>, Count, Count, Count, Out<std::uint32_t>,
+    TypedKernel<In<std::uint32_t>, In<std::uint32_t>, Count, Out<std::uint32_t>, Out<std::uint32_t>> list_roots{
+        module, "list_roots"};
+    TypedKernel<In<std::uint32_t>, In<std::uint32_t>, In<std::uint32_t>, Count, Count, Count, Count, Out<std::uint32_t>,
                 Out<std::uint32_t>, Out<std::int8_t>, Out<Body>>
         label_triangles{module, "label_triangles"};
 };
 
 } // namespace
+
+void load_body_kernels(const Context& context) {
+    context.cached<BodyKernels>();
+}
 
 Bodies find_bodies(const DeviceMesh& mesh, const Links& links) {
     const Context context = mesh.context();
@@ -35,16 +40,20 @@ Bodies find_bodies(const DeviceMesh& mesh, const Links& links) {
         kernels.unite_neighbours(range, triangles, across, count, 1, parents, has_skipped);
     }
 
-    BufferGPU<std::uint32_t> numbers(context, count + 1, uninitialized, {.name = "body numbers"});
-    numbers.view(count, 1).fill(0);
-    kernels.mark_roots(range, triangles, parents, count, numbers);
-    exclusive_scan(numbers, numbers);
+    BufferGPU<std::uint32_t> roots(context, count, uninitialized, {.name = "body roots"});
+    BufferGPU<std::uint32_t> root_count(context, 1);
+    kernels.list_roots(range, triangles, parents, count, roots, root_count);
+    // Bodies are few, and sorting them here spares a job the building of another module.
+    std::vector<std::uint32_t> sorted = roots.view(0, read_one(root_count)).download();
+    std::ranges::sort(sorted);
+    roots.assign(sorted);
 
-    Bodies bodies{BufferGPU<Body>(context, numbers.view(count, 1).download().front(), {.name = "bodies"}),
+    Bodies bodies{BufferGPU<Body>(context, roots.count(), {.name = "bodies"}),
                   {context, count, uninitialized, {.name = "body labels"}},
                   {context, count, uninitialized, {.name = "body agreement"}}};
-    kernels.label_triangles(range, triangles, across, numbers, count, links.is_irregular || has_turned ? 1 : 0,
-                            links.has_cracks ? 1 : 0, parents, bodies.labels, bodies.agreement, bodies.list);
+    kernels.label_triangles(range, triangles, across, roots, roots.count(), count,
+                            links.is_irregular || has_turned ? 1 : 0, links.has_cracks ? 1 : 0, parents, bodies.labels,
+                            bodies.agreement, bodies.list);
     return bodies;
 }
 

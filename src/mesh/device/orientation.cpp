@@ -208,6 +208,10 @@ private:
 
 } // namespace
 
+void load_orient_kernels(const Context& context) {
+    context.cached<OrientKernels>();
+}
+
 BodyVerdicts judge_bodies(const Context& context, std::span<const Body> bodies, float scale, const PieceTour& tour) {
     return Jury(context, bodies, tour).judge(scale);
 }

@@ -10,7 +10,7 @@ namespace {
 
 /// What user_crossings.cl finds for one ray.
 struct Crossed {
-    int winding, winding_along_axis, count, index_sum;
+    int winding, winding_in_two_stretches, count, index_sum;
 };
 
 struct CrossingsModule {
@@ -69,7 +69,7 @@ TEST_CASE("the winding number is the weight inside a closed mesh and zero outsid
             const auto [x, y, z] = origins[ray];
             const int expected = is_within(x) && is_within(y) && is_within(z) ? -3 : 0;
             REQUIRE(results[ray].winding == expected);
-            REQUIRE(results[ray].winding_along_axis == expected);
+            REQUIRE(results[ray].winding_in_two_stretches == expected);
         }
 
         const Scene lumpy(context, ball(4));
@@ -77,7 +77,7 @@ TEST_CASE("the winding number is the weight inside a closed mesh and zero outsid
             const Points points = moved(lumpy.surface.vertices, scale);
             for (const Crossed& result : cross_rays(lumpy, {points, random_points(points.size(), 1)})) {
                 REQUIRE(result.winding == int{scale < 1});
-                REQUIRE(result.winding_along_axis == int{scale < 1});
+                REQUIRE(result.winding_in_two_stretches == int{scale < 1});
             }
         }
     });
