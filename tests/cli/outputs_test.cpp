@@ -133,6 +133,15 @@ TEST_CASE_FIXTURE(Outputs, "large outputs keep their order, and the rows of miss
     CHECK(in_order == sheet.vertices.size());
 }
 
+TEST_CASE_FIXTURE(Outputs, "spikes that cover many pixels do not widen the range") {
+    clbuf::mesh::Mesh slope = shapes::sheet(30, 0, [](double x, double) { return 0.01 * x; });
+    for (const std::size_t vertex : {200, 410, 640, 780}) {
+        slope.vertices[vertex][2] = 1e4;
+    }
+    draw(slope, wide_sheet(2, 0));
+    CHECK(share(is_violet) < 0.3);
+}
+
 TEST_CASE_FIXTURE(Outputs, "a stray changes neither the framing nor the range") {
     // The stray is over the middle of the other mesh, so it is part of the overlap.
     for (const bool is_cloud : {false, true}) {

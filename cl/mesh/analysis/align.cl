@@ -35,7 +35,7 @@ kernel void move_samples(global const float* samples, uint sample_count, global 
 kernel __attribute__((reqd_work_group_size(ALIGN_GROUP, 1, 1))) void
 sum_fit(global const float* points, global const BvhHit* hits, global const Fit* fits, uint samples_per_fit,
         global const float* vertices, global const uint* triangles, global const uint* across,
-        global const uchar* on_boundary, global FitSums* all_sums) {
+        global const uchar* on_boundary, Fence core, global FitSums* all_sums) {
     local float rows[ALIGN_GROUP][ROW_LENGTH + 1];
     local float tallies[ALIGN_GROUP][TALLY_COUNT];
     const uint sample = get_global_id(0);
@@ -47,11 +47,12 @@ sum_fit(global const float* points, global const BvhHit* hits, global const Fit*
     const bool is_found = hit.triangle != BVH_MISS;
     hit.triangle = is_found ? hit.triangle : 0;
     const Feature feature = feature_at(hit);
-    const bool is_match = is_found && !is_on_boundary(surface, feature);
+    const Corners corners = corners_of(surface, 3 * hit.triangle);
+    // A spike to a stray is no part of the shape, and a place on it is known only roughly.
+    const bool is_match = is_found && !is_on_boundary(surface, feature) && is_in_core(core, corners);
     const float distance = fmin(hit.distance / fit.radius, 1e6f);
 
     const float3 point = load_point(points, sample);
-    const Corners corners = corners_of(surface, 3 * hit.triangle);
     const float3 offset = offset_from(corners, hit, point) / fit.radius;
     // The gradient of the distance. Very near an edge, rounding leaves the offset no direction.
     const float3 normal = feature.kind != FACE && distance > 1e-5f ? offset / distance : unit_normal(edges_of(corners));

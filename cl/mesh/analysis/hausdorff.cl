@@ -65,20 +65,32 @@ INLINE float largest_of(float3 v) {
     return larger(larger(v.x, v.y), v.z);
 }
 
+/// A triangle of the other surface, relative to `origin`. The edges of a spike are cut short, far from there, or their
+/// rounding would swamp the distance. What is left is part of the triangle, so a bound on its distance holds for both.
+INLINE Corners near_part(Search search, uint triangle, float3 origin, float unit) {
+    const Corners whole = corners_from(search.positions, search.triangles, 3 * triangle);
+    const Corners t = from_nearest_corner((Corners){whole.a - origin, whole.b - origin, whole.c - origin});
+    const float longest = 256 * (unit + magnitude(t.a));
+    const float b = magnitude(t.b), c = magnitude(t.c);
+    return (Corners){t.a, b > longest ? t.a + (t.b - t.a) * (longest / b) : t.b,
+                     c > longest ? t.a + (t.c - t.a) * (longest / c) : t.c};
+}
+
 /// For each of `count` triangles of the other surface, its distances from the corners of `t`. Lengths are divided by
 /// `unit` on the way, to keep their squares in range. Where that fails, the distance is infinite.
 INLINE void measure_corners(Search search, Corners t, const uint* nearest, uint count, float unit, float3* distances) {
-    const float3 points[] = {t.a, t.b, t.c};
+    const float3 points[] = {(float3)0, t.b - t.a, t.c - t.a};
     float lanes[9][16] = {{0}};
 #pragma unroll
-    for (uint pair = 0; pair < 3 * count; ++pair) {
+    for (uint i = 0; i < count; ++i) {
+        const Corners other = near_part(search, nearest[i], t.a, unit);
+        const float3 vertices[] = {other.a, other.b, other.c};
 #pragma unroll
-        for (uint corner = 0; corner < 3; ++corner) {
-            const float3 vertex = load_point(search.positions, search.triangles[3 * nearest[pair / 3] + corner]);
-            const float3 offset = (vertex - points[pair % 3]) * (1 / unit);
-            lanes[3 * corner][pair] = offset.x;
-            lanes[3 * corner + 1][pair] = offset.y;
-            lanes[3 * corner + 2][pair] = offset.z;
+        for (uint pair = 0; pair < 9; ++pair) {
+            const float3 offset = (vertices[pair / 3] - points[pair % 3]) * (1 / unit);
+            lanes[pair / 3 * 3][3 * i + pair % 3] = offset.x;
+            lanes[pair / 3 * 3 + 1][3 * i + pair % 3] = offset.y;
+            lanes[pair / 3 * 3 + 2][3 * i + pair % 3] = offset.z;
         }
     }
     float squares[16];
@@ -131,6 +143,10 @@ INLINE bool stays_below(Corners t, float room) {
 /// of the patch's centre if that is known, and else NONE.
 INLINE float examine(Search search, Patch patch, uint centre, bool tries_centre) {
     const Corner a = patch.corners[0], b = patch.corners[1], c = patch.corners[2];
+    // A corner that floats cannot hold has no closest triangle, and nothing can be proven.
+    if (max(max(a.nearest, b.nearest), c.nearest) == NONE) {
+        return INFINITY;
+    }
     const Corners t = {position_of(a), position_of(b), position_of(c)};
     const float3 own = fabs((float3)(a.distance, b.distance, c.distance));
     const bool is_in_overlap = (as_int(a.distance) | as_int(b.distance) | as_int(c.distance)) >= 0;
@@ -145,7 +161,7 @@ INLINE float examine(Search search, Patch patch, uint centre, bool tries_centre)
     measure_corners(search, t, nearest, 4, unit, d);
     const float3 mixtures[] = {
         d[0], d[1], d[2], d[3], (d[0] + d[1]) / 2, (d[1] + d[2]) / 2, (d[2] + d[0]) / 2, (d[0] + d[1] + d[2]) / 3};
-    // No point of a triangle is farther from all corners than its longest side over the root of 3, or than `size`.
+    // Every point of the patch has a corner within `size`, which bounds its distance too.
     float bound = largest_of(own) + size;
     for (uint i = 0; i < 8; ++i) {
         bound = smaller(largest_of(mixtures[i]), bound);

@@ -30,7 +30,7 @@ kernel void weigh_triangles(global const float* positions, global const uint* tr
             const Corners t = {load_point(positions, corners.x), load_point(positions, corners.y),
                                load_point(positions, corners.z)};
             const float area = originals && originals[triangle] != triangle ? 0 : area_of(t, scale);
-            const bool is_core = is_within(core, t.a) & is_within(core, t.b) & is_within(core, t.c);
+            const bool is_core = is_in_core(core, t);
             const Importance own = {area, is_core ? area : 0,
                                     area * (distances ? squared_reach(distances, distance_scale, corners) : !is_core)};
             weights[triangle] = own;

@@ -10,24 +10,62 @@
 /// A walk around an edge stops here, so that any number of faces on it take linear time.
 #define LONGEST_WALK 1024
 
+/// A mesh whose sides link_sides has put in rings.
+typedef struct {
+    global const float* positions;
+    /// As they were given, and as they were welded.
+    global const uint* given;
+    global const uint* triangles;
+    global const uint* rings;
+    global const uint* slots;
+    EdgeTable table;
+} Linked;
+
+/// The first side to have reached the edge between two vertices, or NONE if no real triangle has that edge.
+INLINE uint side_between(Linked mesh, uint from, uint to) {
+    for (uint attempt = 0;; ++attempt) {
+        const uint found = mesh.slots[edge_slot(mesh.table, min(from, to), max(from, to), attempt)];
+        if (found == NONE || lies_on_edge(mesh.triangles, found, min(from, to), max(from, to))) {
+            return found;
+        }
+    }
+}
+
+/// A face, as seen from one of its edges.
 typedef struct {
     uint side;
     /// The vertex that is not on the edge.
     uint apex;
+    /// The same for all faces that shared the edge before it was welded.
+    uint given_edge;
     /// Whether the side runs from the edge's lower vertex.
     bool is_forward;
     /// The normal that the face has if it does run that way.
     float3 normal;
+    /// The cosines of the face's angles at the edge's lower and higher vertex.
+    float2 cosines;
 } Wing;
 
-INLINE Wing wing_of(global const float* positions, global const uint* triangles, uint side) {
-    const bool is_forward = triangles[side] < triangles[next_side(side)];
-    const float3 normal = normal_of(positions, triangles, side / 3);
-    return (Wing){side, triangles[next_side(next_side(side))], is_forward, is_forward ? normal : -normal};
+INLINE Wing wing_of(Linked mesh, uint side) {
+    const uint next = next_side(side);
+    const bool is_forward = mesh.triangles[side] < mesh.triangles[next];
+    const float3 normal = normal_of(mesh.positions, mesh.triangles, side / 3);
+    const Corners t = corners_from(mesh.positions, mesh.triangles, side);
+    const float3 along = (t.b - t.a) / length_of(t.b - t.a);
+    const float2 cosines = {dot_product(along, t.c - t.a) / length_of(t.c - t.a),
+                            dot_product(along, t.b - t.c) / length_of(t.b - t.c)};
+    return (Wing){
+        side,       mesh.triangles[next_side(next)], scrambled(mesh.given[side]) + scrambled(mesh.given[next]),
+        is_forward, is_forward ? normal : -normal,   is_forward ? cosines : cosines.yx};
 }
 
-INLINE bool are_stacked(Wing a, Wing b) {
-    return a.apex == b.apex || (!is_zero(a.normal) && magnitude(a.normal - b.normal) < 1e-3f);
+/// Faces that cross each other, and whose apexes share an edge, are halves of one quad that is cut along both of its
+/// diagonals. Such a quad need not be quite flat.
+INLINE bool are_stacked(Linked mesh, Wing a, Wing b) {
+    const float tilt = is_zero(a.normal) ? 1 : magnitude(a.normal - b.normal);
+    const bool are_crossed = (a.cosines.x - b.cosines.x) * (a.cosines.y - b.cosines.y) < -0.01f;
+    return a.apex == b.apex || tilt < 1e-3f ||
+           (tilt < 0.4f && are_crossed && side_between(mesh, a.apex, b.apex) != NONE);
 }
 
 /// Lists the lowest sides of the ring through `side` in rising order, and returns their number.
@@ -48,14 +86,15 @@ INLINE uint lowest_sides(global const uint* rings, uint side, uint* lowest) {
 }
 
 /// The side that `own` pairs with, or else any that it is not stacked on, or else NONE. Sides that run in opposite
-/// directions, as those of a consistent surface do, are paired first.
-INLINE uint partner_of(Wing own, const Wing* wings, uint count) {
+/// directions, as those of a consistent surface do, are paired first, and before all those that needed no weld.
+INLINE uint partner_of(Linked mesh, Wing own, const Wing* wings, uint count) {
     uint paired = 0;
-    for (uint round = 0; round < 2; ++round) {
+    for (uint round = 0; round < 3; ++round) {
         for (uint i = 0; i < count; ++i) {
             for (uint j = i + 1; j < count && !(paired >> i & 1); ++j) {
-                const bool suits = round == 1 || wings[i].is_forward != wings[j].is_forward;
-                if (suits && !(paired >> j & 1) && !are_stacked(wings[i], wings[j])) {
+                const bool suits = round == 2 || (wings[i].is_forward != wings[j].is_forward &&
+                                                  (round == 1 || wings[i].given_edge == wings[j].given_edge));
+                if (suits && !(paired >> j & 1) && !are_stacked(mesh, wings[i], wings[j])) {
                     if (wings[i].side == own.side || wings[j].side == own.side) {
                         return wings[i].side ^ wings[j].side ^ own.side;
                     }
@@ -65,7 +104,7 @@ INLINE uint partner_of(Wing own, const Wing* wings, uint count) {
         }
     }
     for (uint i = 0; i < count; ++i) {
-        if (!are_stacked(own, wings[i])) {
+        if (!are_stacked(mesh, own, wings[i])) {
             return wings[i].side;
         }
     }
@@ -85,23 +124,15 @@ INLINE uint covered_corners(Corners t, Corners cover) {
         const float3 inset = (0.85f * corners[corner] + 0.05f * (corners[0] + corners[1] + corners[2])) * scale;
         const float u = dot_product(cross_product(inset, ac), dual);
         const float v = dot_product(cross_product(ab, inset), dual);
-        bits |= (u > -1e-3f && v > -1e-3f && u + v < 1 + 1e-3f) << corner;
+        bits |= (u > -0.02f && v > -0.02f && u + v < 1.02f) << corner;
     }
     return bits;
 }
 
-/// Some side of a real triangle on the same edge, or NONE.
-INLINE uint real_side_on(global const uint* triangles, global const uint* slots, EdgeTable table,
-                         global const uint* rings, uint side) {
-    const uint low = min(triangles[side], triangles[next_side(side)]);
-    const uint high = max(triangles[side], triangles[next_side(side)]);
-    for (uint attempt = 0;; ++attempt) {
-        const uint found = slots[edge_slot(table, low, high, attempt)];
-        if (found == NONE || lies_on_edge(triangles, found, low, high)) {
-            return found == NONE || rings[found] == NONE || rings[rings[found]] != found ? found
-                                                                                         : min(found, rings[found]);
-        }
-    }
+/// Some side of a real triangle on the same edge, or NONE. Of two, it is the lower, whichever came first.
+INLINE uint real_side_on(Linked mesh, uint side) {
+    const uint found = side_between(mesh, mesh.triangles[side], mesh.triangles[next_side(side)]);
+    return found != NONE ? min(found, mesh.rings[found]) : NONE;
 }
 
 /// Finds the lowest side of a real triangle that starts at each vertex. `first_sides` starts as NONE.
@@ -115,10 +146,11 @@ kernel void find_first_sides(global const uint* triangles, uint count, global ui
 }
 
 /// Turns the `rings` of link_sides into pairs, and names the earlier triangle that each duplicate lies on.
-kernel void pair_sides(global const float* positions, global const uint* triangles, global const uint* rings,
-                       global const uchar* is_irregular, uint count, global const uint* slots, EdgeTable table,
-                       global const uint* first_sides, global uint* across, global uint* originals,
+kernel void pair_sides(global const float* positions, global const uint* given, global const uint* triangles,
+                       global const uint* rings, global const uchar* is_irregular, uint count, global const uint* slots,
+                       EdgeTable table, global const uint* first_sides, global uint* across, global uint* originals,
                        global LinkFindings* findings) {
+    const Linked mesh = {positions, given, triangles, rings, slots, table};
     uint duplicates = 0;
     FOR_SHARE(triangle, count) {
         uint original = triangle;
@@ -127,9 +159,8 @@ kernel void pair_sides(global const float* positions, global const uint* triangl
             const uint other = rings[side];
             if (is_irregular[triangle] && is_collapsed(vload3(triangle, triangles))) {
                 // A point on it needs a way to the real triangles there.
-                across[side] = triangles[side] == triangles[next_side(side)]
-                                   ? first_sides[triangles[side]]
-                                   : real_side_on(triangles, slots, table, rings, side);
+                across[side] = triangles[side] == triangles[next_side(side)] ? first_sides[triangles[side]]
+                                                                             : real_side_on(mesh, side);
                 continue;
             }
             if (other == NONE || !(is_irregular[triangle] | is_irregular[other / 3])) {
@@ -139,10 +170,10 @@ kernel void pair_sides(global const float* positions, global const uint* triangl
             uint sides[MOST_PAIRED];
             Wing wings[MOST_PAIRED];
             const uint wing_count = lowest_sides(rings, side, sides);
-            const Wing own = wing_of(positions, triangles, side);
+            const Wing own = wing_of(mesh, side);
             for (uint i = 0; i < wing_count; ++i) {
-                wings[i] = wing_of(positions, triangles, sides[i]);
-                if (sides[i] < side && are_stacked(own, wings[i])) {
+                wings[i] = wing_of(mesh, sides[i]);
+                if (sides[i] < side && are_stacked(mesh, own, wings[i])) {
                     original = min(original, sides[i] / 3);
                     covered |= own.apex == wings[i].apex
                                    ? 7
@@ -150,7 +181,7 @@ kernel void pair_sides(global const float* positions, global const uint* triangl
                                                      corners_from(positions, triangles, sides[i]));
                 }
             }
-            across[side] = partner_of(own, wings, wing_count);
+            across[side] = partner_of(mesh, own, wings, wing_count);
         }
         originals[triangle] = covered == 7 ? original : triangle;
         duplicates += covered == 7;

@@ -22,18 +22,20 @@ typedef struct {
     float direction[3];
     /// Crossings nearer than this are of the triangle itself, or of one that lies on it.
     float clearance;
-    /// The triangle's, or zero for a duplicate.
+    /// The triangle's, or zero for a duplicate and for a spike to a stray.
     float area;
     uint body;
+    /// For a duplicate, the body of its original; else NONE.
+    uint original_body;
     int agreement;
-    /// The crossings of its own group, both ways together, and those of the others, each way.
-    int own, others_ahead, others_behind;
+    /// The crossings of its own group, and those of the others, each way.
+    int own_ahead, own_behind, others_ahead, others_behind;
 } Probe;
 
 /// `count` may end above `capacity`, but no more are written.
 kernel void send_probes(global const float* positions, global const uint* triangles, global const uint* originals,
                         global const uint* labels, global const char* agreement, uint triangle_count,
-                        global const BodyRule* rules, float scale, global Probe* probes, uint capacity,
+                        global const BodyRule* rules, Fence core, float scale, global Probe* probes, uint capacity,
                         global uint* count) {
     FOR_SHARE(triangle, triangle_count) {
         const uint body = labels[triangle];
@@ -54,29 +56,30 @@ kernel void send_probes(global const float* positions, global const uint* triang
             probes[at] = (Probe){{origin.x, origin.y, origin.z},
                                  {direction.x, direction.y, direction.z},
                                  0x1p-19f * reach,
-                                 is_duplicate ? 0 : larger(area_of(t, scale), FLT_MIN),
+                                 is_duplicate || !is_in_core(core, t) ? 0 : area_of(t, scale),
                                  body,
+                                 is_duplicate ? labels[originals[triangle]] : NONE,
                                  agreement[triangle]};
         }
     }
 }
 
-/// Adds the crossings with this tree to each probe's.
+/// Adds the crossings with this tree to each probe's, but for those nearer than `clearance`.
 kernel void cast_probes(global const float* tree, global const uint* labels, global const char* agreement,
-                        global const BodyRule* rules, global Probe* probes, uint count) {
+                        global const BodyRule* rules, float clearance, global Probe* probes, uint count) {
     FOR_SHARE(i, count) {
         global Probe* probe = probes + i;
         for (int sense = 1; sense >= -1; sense -= 2) {
             BvhCrossings walk;
             bvh_start_crossings(&walk, tree, vload3(0, probe->origin), vload3(0, probe->direction) * (float)sense,
-                                probe->clearance, INFINITY);
+                                larger(probe->clearance, clearance), INFINITY);
             BvhCrossing crossing;
             while (bvh_next_crossing(&walk, tree, &crossing)) {
                 const uint body = labels[crossing.triangle];
                 if (body != NONE && rules[body].counts) {
-                    global int* sum = rules[body].group == rules[probe->body].group ? &probe->own
-                                      : sense > 0                                   ? &probe->others_ahead
-                                                                                    : &probe->others_behind;
+                    global int* sum = rules[body].group == rules[probe->body].group
+                                          ? (sense > 0 ? &probe->own_ahead : &probe->own_behind)
+                                          : (sense > 0 ? &probe->others_ahead : &probe->others_behind);
                     *sum += crossing.sign * agreement[crossing.triangle] * rules[body].facing;
                 }
             }

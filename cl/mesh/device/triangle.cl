@@ -120,4 +120,9 @@ INLINE bool is_within(Fence fence, float3 p) {
            (p.y <= fence.high[1]) & (p.z <= fence.high[2]);
 }
 
+/// Whether no corner is a stray.
+INLINE bool is_in_core(Fence core, Corners t) {
+    return is_within(core, t.a) & is_within(core, t.b) & is_within(core, t.c);
+}
+
 #endif

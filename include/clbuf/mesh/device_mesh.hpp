@@ -75,7 +75,8 @@ struct Orientation {
     std::size_t solids = 0;
     /// Whether no solid has a hole or a crack.
     bool is_watertight = true;
-    /// Whether sheets make up a third of the area or more. Less is taken for debris, which has no inside.
+    /// Whether sheets make up a third of the area, strays aside, or one has more triangles than all the solids.
+    /// Anything less is taken for debris, which gives no sign to a distance.
     bool has_sheets = false;
 };
 

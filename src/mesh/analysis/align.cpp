@@ -37,7 +37,7 @@ struct AlignKernels {
     Module module;
     TypedKernel<In<float>, Count, In<Placement>, Count, Out<float>> move_samples{module, "move_samples"};
     TypedKernel<In<float>, In<Hit>, In<Fit>, Count, In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint8_t>,
-                Out<FitSums<float>>>
+                detail::Fence, Out<FitSums<float>>>
         sum_fit{module, "sum_fit"};
 };
 
@@ -114,7 +114,7 @@ private:
         kernels.move_samples(bvh::shared_range(context_, count), samples_, sample_count, matrices_, count, moved_);
         surface_.bvh().closest_points(moved_, hits_, {.ordered = true});
         kernels.sum_fit(Range{count}, moved_, hits_, fits_, sample_count, surface_.vertices(), surface_.triangles(),
-                        surface_.across(), surface_.on_boundary(), sums_);
+                        surface_.across(), surface_.on_boundary(), detail::Fence(surface_.mesh().core_bounds()), sums_);
         return sums_.download();
     }
 

@@ -58,6 +58,10 @@ struct Candidate {
         Motion step =
             -system.eigenvectors() * (stiffness > 1e-5 * stiffness.sum()).select(pull.array() / stiffness, 0).matrix();
         const double size = step.norm();
+        if (!std::isfinite(size)) {
+            outcome = AlignOutcome::no_overlap;
+            return;
+        }
         step /= std::max(1.0, size / 0.4);
 
         pose = pose.moved_by(step);

@@ -162,7 +162,7 @@ MeasuredMesh measure_vertices(const DeviceMesh& source, const Transform& placeme
 }
 
 std::size_t probe_budget(const DeviceMesh& source, const DeviceMesh& target, double share) {
-    return static_cast<std::size_t>(share * (1 << 22)) + 4 * (source.triangles().count() + target.triangles().count());
+    return static_cast<std::size_t>(share * (1 << 20)) + 4 * (source.triangles().count() + target.triangles().count());
 }
 
 Measurements measure_direction(const DeviceMesh& source, const Transform& placement, const Meter& meter,

@@ -1,6 +1,5 @@
 #include "pieced_solid.hpp"
 
-#include "../device/survey.hpp"
 #include "../device/upload.hpp"
 #include "../geometry/primitives.hpp"
 #include "meter.hpp"
@@ -104,13 +103,15 @@ PiecedSolid::PiecedSolid(const Context& context, const Region& whole, const Devi
                          std::size_t limit, const Monitor& monitor)
     : context_(context), whole_(whole), options_(options), labels_(whole.size()), agreement_(whole.size()),
       facing_(whole.size()), weights_(whole.size()) {
-    const Bounds core = rough_bounds(whole.mesh);
-    options_.origin = round_origin(core);
+    const Bounds rough = rough_bounds(whole.mesh);
+    const Point origin = round_origin(rough);
+    options_.origin = origin;
+    const auto from_origin = [&](const Bounds& box) { return Bounds{minus(box.min, origin), minus(box.max, origin)}; };
     cut(all_items(whole.size()), std::max<std::size_t>(limit / 2, 1));
-    verdicts_ =
-        judge_bodies(context, find_bodies(monitor), area_scale(core, bounds(whole.mesh)), [&](const auto& visit) {
-            tour(monitor, [&](const Piece&, const LabelledPiece& labelled) { visit(labelled); });
-        });
+    verdicts_ = judge_bodies(context, find_bodies(monitor), from_origin(expanded(rough, rough.diagonal())),
+                             from_origin(bounds(whole.mesh)), [&](const auto& visit) {
+                                 tour(monitor, [&](const Piece&, const LabelledPiece& labelled) { visit(labelled); });
+                             });
     tour(monitor, [&](const Piece& piece, const LabelledPiece& labelled) {
         const Orientation orientation = orient(labelled, verdicts_);
         const std::vector<std::int8_t> facing = orientation.facing.download();

@@ -184,8 +184,7 @@ double DeviceMesh::area() const {
 const Orientation& DeviceMesh::orientation() const {
     return state_->kept(state_->geometry.orientation, [&] {
         const detail::LabelledPiece whole{*this, bodies().labels, bodies().agreement};
-        const float scale = detail::area_scale(core_bounds(), bounds());
-        return detail::orient(whole, detail::judge_bodies(context(), bodies().list.download(), scale,
+        return detail::orient(whole, detail::judge_bodies(context(), bodies().list.download(), core_bounds(), bounds(),
                                                           [&](const auto& visit) { visit(whole); }));
     });
 }

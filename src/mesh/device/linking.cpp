@@ -44,7 +44,7 @@ struct JunctionKernels {
     explicit JunctionKernels(const Context& context) : module(load_module(context, "mesh/device/junctions.cl")) {}
 
     Module module;
-    TypedKernel<In<float>, Indices, Indices, Flags, Count, Indices, EdgeTable, Indices, Out<std::uint32_t>,
+    TypedKernel<In<float>, Indices, Indices, Indices, Flags, Count, Indices, EdgeTable, Indices, Out<std::uint32_t>,
                 Out<std::uint32_t>, Out<LinkFindings>>
         pair_sides{module, "pair_sides"};
     TypedKernel<Indices, Count, Out<std::uint32_t>> find_first_sides{module, "find_first_sides"};
@@ -148,8 +148,9 @@ private:
             const JunctionKernels& kernels = context_.cached<JunctionKernels>();
             BufferGPU<std::uint32_t> first_sides = filled_with_none(context_, vertex_count_, "first sides");
             kernels.find_first_sides(over_triangles_, triangles(), 3 * triangle_count_, first_sides);
-            kernels.pair_sides(over_triangles_, mesh_.positions(), triangles(), result.across, is_irregular,
-                               triangle_count_, slots, table, first_sides, pairs, result.originals, findings_);
+            kernels.pair_sides(over_triangles_, mesh_.positions(), mesh_.triangles(), triangles(), result.across,
+                               is_irregular, triangle_count_, slots, table, first_sides, pairs, result.originals,
+                               findings_);
             result.across = std::move(pairs);
             if (find_boundary(is_irregular).duplicates == 0) {
                 result.originals.resize(0);

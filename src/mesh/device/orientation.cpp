@@ -1,8 +1,12 @@
 #include "orientation.hpp"
 
+#include "survey.hpp"
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <utility>
 
 namespace clbuf::mesh::detail {
 namespace {
@@ -14,8 +18,9 @@ struct Probe {
     float clearance;
     float area;
     std::uint32_t body;
+    std::uint32_t original_body;
     std::int32_t agreement;
-    std::int32_t own, others_ahead, others_behind;
+    std::int32_t own_ahead, own_behind, others_ahead, others_behind;
 };
 
 struct OrientKernels {
@@ -23,9 +28,9 @@ struct OrientKernels {
 
     Module module;
     TypedKernel<In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint32_t>, In<std::int8_t>, Count,
-                In<BodyRule>, float, Out<Probe>, Count, Out<std::uint32_t>>
+                In<BodyRule>, Fence, float, Out<Probe>, Count, Out<std::uint32_t>>
         send_probes{module, "send_probes"};
-    TypedKernel<In<float>, In<std::uint32_t>, In<std::int8_t>, In<BodyRule>, Out<Probe>, Count> cast_probes{
+    TypedKernel<In<float>, In<std::uint32_t>, In<std::int8_t>, In<BodyRule>, double, Out<Probe>, Count> cast_probes{
         module, "cast_probes"};
     TypedKernel<In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint32_t>, In<std::int8_t>, Count,
                 In<BodyRule>, Out<std::int8_t>, Out<std::int8_t>>
@@ -43,33 +48,35 @@ struct Enclosure {
     double met = 0;
     double outward = 0;
 
-    bool encloses(bool is_open) const { return is_open ? std::abs(outward) > least_enclosure * triangles : met > 0; }
+    /// 1 for a closed surface that faces one way, and 0 for a flat one.
+    double share() const { return triangles > 0 ? std::abs(outward) / triangles : 0; }
+    bool encloses(bool is_open) const { return is_open ? share() > least_enclosure : met > 0; }
 };
 
 class Jury {
 public:
-    Jury(const Context& context, std::span<const Body> bodies, const PieceTour& tour)
-        : context_(context), bodies_(bodies), tour_(tour), areas_(bodies.size()), senses_(bodies.size()) {}
+    Jury(const Context& context, std::span<const Body> bodies, const Bounds& core, const PieceTour& tour)
+        : context_(context), bodies_(bodies), core_(core), tour_(tour), areas_(bodies.size()), senses_(bodies.size()) {}
 
     BodyVerdicts judge(float scale) && {
         send_probes(scale);
         follow_majorities();
-        find_solids();
-        const std::vector<bool> is_cavity = find_cavities();
-
-        BodyVerdicts verdicts;
-        double solid_area = 0;
-        double sheet_area = 0;
+        dismiss_copies();
+        find_senses(cast());
+        pool_sheets();
+        BodyVerdicts verdicts{.has_sheets = sheets_matter()};
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
-            BodyRule& rule = rules_[body];
-            (rule.counts != 0 ? solid_area : sheet_area) += areas_[body];
-            if (rule.counts != 0) {
+            rules_[body].counts = senses_[body] != 0 ? 1 : 0;
+        }
+
+        const std::vector<bool> is_cavity = find_cavities();
+        for (std::size_t body = 0; body < bodies_.size(); ++body) {
+            if (BodyRule& rule = rules_[body]; rule.counts != 0) {
                 rule.facing *= is_cavity[body] ? -senses_[body] : senses_[body];
                 verdicts.solids += rule.group == body ? 1 : 0;
                 verdicts.is_watertight = verdicts.is_watertight && bodies_[body].is_open == 0;
             }
         }
-        verdicts.has_sheets = 2 * sheet_area >= solid_area;
         verdicts.rules = std::move(rules_);
         return verdicts;
     }
@@ -96,7 +103,7 @@ private:
             const std::size_t triangles = piece.labels.count();
             kernels_.send_probes(bvh::shared_range(context_, triangles), piece.mesh.positions(), piece.mesh.triangles(),
                                  piece.mesh.neighbours().originals, piece.labels, piece.agreement, triangles, rules,
-                                 scale, probes, probes.count(), count);
+                                 Fence(core_), scale, probes, probes.count(), count);
         });
         probes_ = probes.view(0, std::min<std::size_t>(read_one(count), probes.count())).download();
     }
@@ -113,28 +120,60 @@ private:
         }
     }
 
-    /// The probes with their crossings, under the present rules.
-    std::vector<Probe> cast() const {
+    /// A surface that is stored twice counts once. Either copy of a triangle may come first, so two bodies are one
+    /// surface if the shares of each that duplicate the other add up to all.
+    void dismiss_copies() {
+        std::vector<double> probe_counts(bodies_.size());
+        std::map<std::pair<std::uint32_t, std::uint32_t>, double> copied;
+        for (const Probe& probe : probes_) {
+            ++probe_counts[probe.body];
+            if (probe.original_body != none && probe.original_body != probe.body) {
+                ++copied[{probe.body, probe.original_body}];
+            }
+        }
+        const auto share = [&](std::uint32_t copy, std::uint32_t original) {
+            const auto found = copied.find({copy, original});
+            return found != copied.end() ? found->second / probe_counts[copy] : 0;
+        };
+        for (const auto& [pair, count] : copied) {
+            const auto [copy, original] = pair;
+            const double own = share(copy, original);
+            const double other = share(original, copy);
+            if (own + other > 0.9 && std::pair(own, copy) > std::pair(other, original)) {
+                rules_[copy].counts = 0;
+                areas_[original] += std::exchange(areas_[copy], 0);
+            }
+        }
+    }
+
+    /// The probes with their crossings beyond `clearance`, under the present rules.
+    std::vector<Probe> cast(double clearance = 0) const {
         const BufferGPU<BodyRule> rules(context_, rules_);
         BufferGPU<Probe> probes(context_, probes_, {.name = "probes"});
         tour_([&](const LabelledPiece& piece) {
             kernels_.cast_probes(bvh::shared_range(context_, probes.count()), piece.mesh.bvh().data(), piece.labels,
-                                 piece.agreement, rules, probes, probes.count());
+                                 piece.agreement, rules, clearance, probes, probes.count());
         });
         return probes.download();
     }
 
-    /// Finds which way each group that counts encloses anything: outwards, inwards or not at all.
-    void find_senses() {
+    /// What each group that counts has met of itself.
+    std::vector<Enclosure> enclosures(const std::vector<Probe>& probes) const {
         std::vector<Enclosure> groups(bodies_.size());
-        for (const Probe& probe : cast()) {
+        for (const Probe& probe : probes) {
             if (const BodyRule& rule = rules_[probe.body]; rule.counts != 0) {
                 Enclosure& group = groups[rule.group];
-                const double outward = std::clamp(probe.own, -1, 1) / double{rule.rate};
+                const double outward = std::clamp(probe.own_ahead + probe.own_behind, -1, 1) / double{rule.rate};
                 group = {group.triangles + 1 / double{rule.rate}, group.met + std::abs(outward),
                          group.outward + outward};
             }
         }
+        return groups;
+    }
+
+    /// Finds which way each group that counts encloses anything: outwards, inwards or not at all.
+    void find_senses(const std::vector<Probe>& probes) {
+        const std::vector<Enclosure> groups = enclosures(probes);
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
             const Enclosure& group = groups[rules_[body].group];
             const bool is_open = bodies_[body].is_open != 0 || rules_[body].group == pool_;
@@ -142,15 +181,8 @@ private:
         }
     }
 
-    /// Leaves `counts` set for the solids alone.
-    void find_solids() {
-        // An open body that only repeats another would count its holes twice.
-        for (std::size_t body = 0; body < bodies_.size(); ++body) {
-            rules_[body].counts = bodies_[body].is_open == 0 || areas_[body] > 0 ? 1 : 0;
-        }
-        find_senses();
-
-        // Patches with cracks between them are each a sheet, but may enclose something together.
+    /// Patches with cracks between them are each a sheet, but may enclose something together.
+    void pool_sheets() {
         std::size_t sheets = 0;
         for (std::uint32_t body = 0; body < bodies_.size(); ++body) {
             if (senses_[body] == 0 && rules_[body].counts != 0) {
@@ -159,12 +191,55 @@ private:
                 ++sheets;
             }
         }
-        if (sheets > 1) {
-            find_senses();
+        if (sheets < 2) {
+            return;
+        }
+        const std::vector<Probe> as_stored = cast();
+        const double share = enclosures(as_stored)[pool_].share();
+        find_senses(as_stored);
+        if (share > 0.95) {
+            return;
+        }
+        // Some may face the wrong way. The clearance keeps two scans of one surface from passing for a thin solid.
+        const double clearance = core_.diagonal() / 200;
+        const std::vector<BodyRule> stored_rules = rules_;
+        turn_by_parity(cast(clearance));
+        if (const std::vector<Probe> turned = cast(clearance);
+            enclosures(turned)[pool_].share() > std::max(share + 0.02, 0.85)) {
+            find_senses(turned);
+        } else {
+            rules_ = stored_rules;
+        }
+    }
+
+    /// Turns each pooled patch to the side from which rays cross the pool an even number of times: the outside.
+    void turn_by_parity(const std::vector<Probe>& probes) {
+        std::vector<int> votes(bodies_.size());
+        for (const Probe& probe : probes) {
+            votes[probe.body] += probe.agreement * ((probe.own_behind & 1) - (probe.own_ahead & 1));
         }
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
-            rules_[body].counts = senses_[body] != 0 ? 1 : 0;
+            if (rules_[body].group == pool_ && votes[body] != 0) {
+                rules_[body].facing = votes[body] < 0 ? -1 : 1;
+            }
         }
+    }
+
+    /// See Orientation::has_sheets.
+    bool sheets_matter() const {
+        // The areas of sheets and of solids, and the triangles of the largest sheet and of all solids.
+        std::array<double, 2> areas{};
+        std::array<double, 2> triangles{};
+        for (std::size_t body = 0; body < bodies_.size(); ++body) {
+            const bool is_solid = senses_[body] != 0;
+            areas.at(is_solid ? 1 : 0) += areas_[body];
+            if (is_solid) {
+                triangles[1] += bodies_[body].triangles;
+            } else if (rules_[body].counts != 0) {
+                triangles[0] = std::max<double>(triangles[0], bodies_[body].triangles);
+            }
+        }
+        return 2 * areas[0] >= areas[1] || triangles[0] > triangles[1];
     }
 
     /// A cavity is a solid that is wholly surrounded by what the others, which face the opposite way, enclose.
@@ -173,17 +248,18 @@ private:
         if (!is_mixed) {
             return std::vector<bool>(bodies_.size());
         }
-        // Rays leak through holes, so where a solid is open a quarter of the probes may miss. Else only a fluke may.
         bool has_holes = false;
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
             has_holes = has_holes || (senses_[body] != 0 && bodies_[body].is_open != 0);
         }
+        // One probe in 300 may miss by chance, and one in seven where rays can leak out through holes.
+        const double miss_weight = has_holes ? 6 : 300;
         std::vector<double> balance(bodies_.size());
         for (const Probe& probe : cast()) {
             const BodyRule& rule = rules_[probe.body];
             const int sense = senses_[probe.body];
             const int around = probe.agreement * rule.facing * sense > 0 ? probe.others_ahead : probe.others_behind;
-            balance[rule.group] += around * sense < 0 ? 1 : has_holes ? -3 : -300;
+            balance[rule.group] += around * sense < 0 ? 1 : -miss_weight;
         }
         std::vector<bool> is_cavity(bodies_.size());
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
@@ -195,10 +271,11 @@ private:
     Context context_;
     const OrientKernels& kernels_ = context_.cached<OrientKernels>();
     std::span<const Body> bodies_;
+    Bounds core_;
     const PieceTour& tour_;
     std::vector<BodyRule> rules_;
     std::vector<Probe> probes_;
-    /// For each body, an estimate of its area without duplicates.
+    /// For each body, an estimate of its area without duplicates and spikes.
     std::vector<double> areas_;
     /// For each body, 1 if it faces away from what it encloses, -1 if towards it, and 0 for a sheet.
     std::vector<int> senses_;
@@ -212,8 +289,9 @@ void load_orient_kernels(const Context& context) {
     context.cached<OrientKernels>();
 }
 
-BodyVerdicts judge_bodies(const Context& context, std::span<const Body> bodies, float scale, const PieceTour& tour) {
-    return Jury(context, bodies, tour).judge(scale);
+BodyVerdicts judge_bodies(const Context& context, std::span<const Body> bodies, const Bounds& core, const Bounds& whole,
+                          const PieceTour& tour) {
+    return Jury(context, bodies, core, tour).judge(area_scale(core, whole));
 }
 
 Orientation orient(const LabelledPiece& piece, const BodyVerdicts& verdicts) {

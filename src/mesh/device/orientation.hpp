@@ -34,8 +34,9 @@ struct BodyVerdicts {
     bool has_sheets = false;
 };
 
-/// `scale` is the mesh's area_scale().
-BodyVerdicts judge_bodies(const Context& context, std::span<const Body> bodies, float scale, const PieceTour& tour);
+/// `core` and `whole` are the mesh's bounds without and with its strays, relative to the pieces' origin.
+BodyVerdicts judge_bodies(const Context& context, std::span<const Body> bodies, const Bounds& core, const Bounds& whole,
+                          const PieceTour& tour);
 
 Orientation orient(const LabelledPiece& piece, const BodyVerdicts& verdicts);
 

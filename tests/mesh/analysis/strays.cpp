@@ -62,6 +62,18 @@ TEST_CASE("strays change no other distance in a batch") {
     CHECK(std::abs(result.at(1, 2)->overlap.mean - result.at(0, 2)->overlap.mean) < 1e-7);
 }
 
+TEST_CASE("vertices that have fallen to zero neither move an alignment nor loosen the bound") {
+    const Mesh clean = transformed(hills(40), to_survey_grid);
+    Mesh spiked = clean;
+    for (std::size_t vertex = 200; vertex < 1500; vertex += 301) {
+        spiked.vertices[vertex] = {};
+    }
+    const Comparison result = compare(shared_context(), clean, spiked, {.align = AlignOptions{}});
+    CHECK(result.alignment->transform.degrees() < 0.01);
+    CHECK(result.a_to_b->all.median < 1e-5);
+    CHECK(result.hausdorff_bound < 1.001 * result.hausdorff);
+}
+
 TEST_CASE("strays do not move an alignment") {
     const Mesh fixed = transformed(hills(30), to_survey_grid);
     const Mesh in_place = hills(30, 0.1);

@@ -87,6 +87,8 @@ TEST_CASE("a block of boxes is solid, in whatever order its triangles come") {
     for (int i = 0; i < 27; ++i) {
         boxes.push_back(unit_box({std::fmod(i, 3), std::fmod(std::floor(i / 3.0), 3), std::floor(i / 9.0)}));
     }
+    boxes[4] = reversed(boxes[4]);
+    boxes[13] = reversed(boxes[13]);
     Mesh block = joined(boxes);
     check_inside(block, unit_box({0, 0, 0}, 3));
     std::ranges::shuffle(block.triangles, std::mt19937(4));
@@ -97,6 +99,9 @@ TEST_CASE("a cavity is outside, and what lies in it is inside again") {
     check_as_given(hollow);
     check_inside(reversed(hollow), hollow);
     check_inside(with_faces_of(hollow, hollow), hollow);
+    check_inside(with_faces_of(hollow, reversed(hollow)), hollow);
+    check_inside(joined({hollow, unit_box({0, 0, 0}, 2)}), hollow);
+    check_inside(joined({hollow, reversed(unit_box({0.5, 0.5, 0.5}))}), hollow);
     const Mesh island = unit_box({0.7, 0.7, 0.7}, 0.6);
     check_inside(joined({hollow, reversed(island)}), joined({hollow, island}));
     check_inside(joined({hollow, reversed(unit_box({3, 0, 0}))}), joined({hollow, unit_box({3, 0, 0})}));
@@ -147,16 +152,31 @@ TEST_CASE("a body with holes, cracks or debris is still a solid") {
         const Mesh patch{{first_box.vertices[t[0]], first_box.vertices[t[1]], first_box.vertices[t[2]]}, {{0, 1, 2}}};
         patches.push_back(transformed(patch, {.translation = {1e-5 * static_cast<double>(patches.size()), 0, 0}}));
     }
-    check_inside(reversed(joined(patches)), joined(patches));
+    const Mesh cracked = joined(patches);
+    check_inside(reversed(cracked), cracked);
+    const Mesh beside = transformed(cracked, {.translation = {2, 0, 0}});
+    check_inside(joined({cracked, reversed(beside)}), joined({cracked, beside}));
+    patches[3] = reversed(patches[3]);
+    check_inside(joined(patches), cracked);
 }
 
 TEST_CASE("a sheet contains nothing, and keeps its sides beside a speck") {
     const Mesh bowl = without_last(ball(10), 180);
     const Mesh ground = joined({flat_sheet(3, 0, 0), unit_box({0.4, 0.4, 2}, 0.05)});
     const Mesh two_sided = with_faces_of(flat_sheet(3, 0, 0), reversed(flat_sheet(3, 0, 0)));
+    // The spike has most of the area, and faces the other way.
+    Mesh spiked = flat_sheet(8, 0, 0);
+    spiked.vertices.push_back({0, -1e6, 0});
+    spiked.triangles.push_back({0, 1, 81});
     const std::vector<Point> points{{0.3, 0.4, -0.1}, {0.4, 0.2, 0.5}};
     const std::pair<Mesh, std::array<bool, 2>> cases[] = {
-        {reversed(bowl), {false, false}}, {bowl, {true, true}}, {ground, {true, false}}, {two_sided, {true, false}}};
+        {reversed(bowl), {false, false}},
+        {bowl, {true, true}},
+        {ground, {true, false}},
+        {two_sided, {true, false}},
+        {spiked, {true, false}},
+        {joined({flat_sheet(8, 0, 0), unit_box({3, 0, 0}, 5)}), {true, false}},
+        {joined({flat_sheet(3, 0, 0), flat_sheet(4, 0, 1e-3)}), {true, false}}};
     for (const auto& [host, is_behind] : cases) {
         const DeviceMesh mesh(shared_context(), host);
         const BufferGPU<float> queries(shared_context(), recentred(points, mesh.origin()), {.element_size = 3});

@@ -133,7 +133,7 @@ TEST_CASE("a broken mesh is refused") {
 }
 
 TEST_CASE("duplicate and two-sided faces hide no boundary, and add no area") {
-    const Mesh patch = hills(6);
+    const Mesh patch = sheet(6, 0, [](double x, double y) { return 0.3 * x * y; });
     const Mesh flat = flat_sheet(6, 0, 0);
     Mesh heap = patch;
     for (int copy = 0; copy < 40; ++copy) {
@@ -143,6 +143,7 @@ TEST_CASE("duplicate and two-sided faces hide no boundary, and add no area") {
                                            {patch, with_faces_of(patch, reversed(patch))},
                                            {patch, joined({patch, reversed(patch)})},
                                            {patch, heap},
+                                           {patch, with_faces_of(patch, reversed(with_other_diagonals(patch)))},
                                            {flat, with_faces_of(flat, reversed(with_other_diagonals(flat)))}};
     for (const auto& [plain, doubled] : cases) {
         const DeviceMesh mesh(shared_context(), doubled);

@@ -55,14 +55,19 @@ mesh::Bounds core_bounds(const Context& context, const mesh::Mesh& mesh) {
     return box;
 }
 
+bool is_stray(const mesh::Point& vertex, const mesh::Bounds& core) {
+    // A stray is farther from the box than that is wide, so this lets none in, but does what the sample has missed.
+    const mesh::Point centre = core.centre();
+    return mesh::Bounds{centre, vertex}.diagonal() > core.diagonal();
+}
+
 Camera::Camera(std::span<const mesh::Point> vertices, std::span<const float> distances, const mesh::Bounds& core)
     : axes_(view_axes(core)), centre_(core.centre()) {
-    // A stray is farther from the box than it is wide, so this lets none in, but does what the sample has missed.
     const double reach = core.diagonal();
     mesh::Bounds frame{{reach, reach, 0}, {-reach, -reach, 0}};
     for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
         const auto [x, y, z] = to_view(vertices[vertex]);
-        if (!std::isnan(distances[vertex]) && x * x + y * y + z * z <= reach * reach) {
+        if (!std::isnan(distances[vertex]) && !is_stray(vertices[vertex], core)) {
             frame = {{std::min(frame.min[0], x), std::min(frame.min[1], y), 0},
                      {std::max(frame.max[0], x), std::max(frame.max[1], y), 0}};
         }

@@ -8,6 +8,9 @@ namespace clbuf::cli {
 /// About the box around a mesh without its strays. It comes from a sample, which fits any device.
 mesh::Bounds core_bounds(const Context& context, const mesh::Mesh& mesh);
 
+/// Whether a vertex lies far outside the box that core_bounds() gave.
+bool is_stray(const mesh::Point& vertex, const mesh::Bounds& core);
+
 /// A parallel projection into a square view: x and y in pixels, with y running down, and z as the depth.
 class Camera {
 public:

@@ -67,17 +67,27 @@ std::string heat_map_png(const HeatMap& map) {
 
     // A face's corners say nothing of the distances across it, so the point under each pixel is measured.
     mesh::Mesh points;
+    std::vector<bool> is_on_spike;
     if (!map.mesh.triangles.empty()) {
         for_each_pixel(depths, [&](const Pixel& pixel) {
             if (pixel.starts_block) {
                 points.vertices.push_back(camera.from_view({pixel.x + 0.5, pixel.y + 0.5, pixel.fragment.depth}));
+                is_on_spike.push_back(
+                    std::ranges::any_of(map.mesh.triangles[pixel.fragment.item], [&](std::uint32_t vertex) {
+                        return is_stray(map.mesh.vertices[vertex], map.core);
+                    }));
             }
         });
     }
     const bool has_surface = !points.vertices.empty();
     const mesh::Deviation of_points = has_surface ? map.measure(points) : mesh::Deviation();
     const mesh::Deviation& shown = has_surface ? of_points : map.deviation;
-    const ColourMap colours(shown, map.is_signed, map.core.diagonal());
+    // One stray's spikes can cover many pixels, and have no say in the range.
+    mesh::Deviation for_range{shown.distances, shown.on_boundary};
+    for (std::size_t i = 0; i < is_on_spike.size(); ++i) {
+        for_range.on_boundary[i] = is_on_spike[i] ? 1 : shown.on_boundary[i];
+    }
+    const ColourMap colours(for_range, map.is_signed, map.core.diagonal());
 
     Canvas canvas(2 * view_size + legend_width, view_size);
     std::size_t blocks = 0;
