@@ -51,7 +51,8 @@ INLINE Corners corners_of(Surface surface, uint side) {
 INLINE float3 offset_from(Corners t, BvhHit hit, float3 point) {
     const float w = 1 - hit.u - hit.v;
     // Starting from the nearest corner keeps the detail where the others are far away.
-    const float3 start = w >= larger(hit.u, hit.v) ? t.a : hit.u >= hit.v ? t.b : t.c;
+    const float3 b_or_c = select(t.c, t.b, (int3)(hit.u >= hit.v ? -1 : 0));
+    const float3 start = select(b_or_c, t.a, (int3)(w >= larger(hit.u, hit.v) ? -1 : 0));
     return point - start - w * (t.a - start) - hit.u * (t.b - start) - hit.v * (t.c - start);
 }
 

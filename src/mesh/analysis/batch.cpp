@@ -108,6 +108,7 @@ private:
                 const Mesh mesh = load_(number);
                 detail::MeshShelf& shelf = shelves_[number % shelves_.size()];
                 try {
+                    const std::scoped_lock turn(shelf.preparing);
                     const DeviceMesh uploaded(shelf.context(), mesh);
                     if (uploaded.used_vertices() == 0) {
                         throw ArgumentError("the mesh has no vertices");

@@ -36,6 +36,9 @@ public:
         meshes_.clear();
     }
 
+    /// Loaders take turns on the device, or their tables together could exceed a budget that each of them fits.
+    std::mutex preparing;
+
 private:
     Context context_;
     mutable std::mutex mutex_;

@@ -142,7 +142,7 @@ TEST_CASE("a collapsed triangle on a rim does not hide it") {
     }
 }
 
-TEST_CASE("an open sheet has a side, a boundary, and its full distance in its own plane") {
+TEST_CASE("an open sheet has a side, a boundary, and its full distance in its own plane [small]") {
     const Transform tilt = motion(33, {1, 2, 0.5}, {});
     std::vector<Point> points{{0.3, 0.4, 2}, {0.5, 0.5, -2}, {4, 0.3, -4}, {-3, -4, 0}, {3, 0.3, 0}, {0.7, 2, 0}};
     std::transform(points.begin(), points.end(), points.begin(), tilt);
