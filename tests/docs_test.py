@@ -17,11 +17,11 @@ examples = [squeezed(path.read_text(encoding="utf-8"))
 faults = []
 for page in [root / "README.md", root / "CHANGELOG.md", *sorted((root / "docs").glob("*.md"))]:
     text = page.read_text(encoding="utf-8")
-    for block in re.findall(r"^```(?:cpp|c|opencl)\n(.*?)^```", text, re.M | re.S):
+    for block in re.findall(r"^```(?:cpp|c|opencl)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         for paragraph in block.split("\n\n"):
             if not any(squeezed(paragraph) in example for example in examples):
                 faults.append(f"{page.name}: this is in no example:\n{paragraph}")
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", re.sub(r"```.*?```", "", text, flags=re.S)):
+    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", re.sub(r"```.*?```", "", text, flags=re.DOTALL)):
         if not (page.parent / target).exists():
             faults.append(f"{page.name}: the link to {target} leads nowhere")
 sys.exit("\n".join(faults) or None)

@@ -24,7 +24,7 @@ def timed(job: Callable[[], float]) -> str:
 
 
 def signed_means(first: str, second: str) -> float:
-    import open3d  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    import open3d
 
     meshes = [open3d.t.io.read_triangle_mesh(name) for name in (first, second)]
     means = []
@@ -36,7 +36,7 @@ def signed_means(first: str, second: str) -> float:
 
 
 def time_inside(name: str, count: int) -> str:
-    import igl  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    import igl
 
     vertices, triangles = igl.read_triangle_mesh(name)
     points = np.random.default_rng(1).uniform(vertices.min(axis=0), vertices.max(axis=0), (count, 3))

@@ -1,12 +1,12 @@
 // Checks a mesh, and finds where it lies.
+#include "../bvh/box.cl"
 #include "triangle.cl"
 
 typedef struct {
     /// The complement of the first triangle with an index out of range, or of the first vertex that is not finite.
     uint fault;
     uint vertex_count;
-    /// How far the vertices reach along -x, -y, -z, x, y and z, as integers that order as the floats do.
-    uint reach[6], core_reach[6];
+    AtomicBox all, core;
 } Survey;
 
 kernel void mark_used(global const uint* triangles, uint count, uint vertex_count, global uchar* is_used,
@@ -38,26 +38,12 @@ kernel void sample_corners(global const float* positions, global const uint* tri
     }
 }
 
-typedef struct {
-    float3 low, high;
-} Extent;
-
-INLINE Extent extended(Extent extent, float3 point) {
-    return (Extent){point < extent.low ? point : extent.low, point > extent.high ? point : extent.high};
-}
-
-INLINE void report_reach(global uint* reach, Extent extent) {
-    const float sides[] = {-extent.low.x, -extent.low.y, -extent.low.z, extent.high.x, extent.high.y, extent.high.z};
-    for (uint side = 0; side < 6; ++side) {
-        raise_to(reach + side, as_uint(sides[side]) ^ (as_uint(as_int(sides[side]) >> 31) | 0x80000000u));
-    }
-}
-
 /// Bounds the used vertices, and those of them inside `fence`. Without `is_used`, every finite vertex is in use.
 kernel void bound_vertices(global const float* positions, global const uchar* is_used, uint count, Fence fence,
                            global Survey* survey) {
-    Extent all = {INFINITY, -INFINITY};
-    Extent core = all;
+    local AtomicBox all_of_group, core_of_group;
+    Box all = empty_box();
+    Box core = all;
     uint used = 0;
     FOR_SHARE(vertex, count) {
         const float3 point = load_point(positions, vertex);
@@ -66,15 +52,15 @@ kernel void bound_vertices(global const float* positions, global const uchar* is
         }
         if (is_finite_point(point)) {
             ++used;
-            all = extended(all, point);
+            all = joined(all, (Box){point, point});
             if (is_within(fence, point)) {
-                core = extended(core, point);
+                core = joined(core, (Box){point, point});
             }
         } else if (is_used) {
             raise_to(&survey->fault, ~vertex);
         }
     }
     add_to(&survey->vertex_count, used);
-    report_reach(survey->reach, all);
-    report_reach(survey->core_reach, core);
+    merge_boxes(&survey->all, &all_of_group, all);
+    merge_boxes(&survey->core, &core_of_group, core);
 }

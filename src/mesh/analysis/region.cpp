@@ -105,9 +105,9 @@ void bisect_long_triangles(Region& region, double length) {
         const auto side = [&](std::size_t k) {
             return detail::length(minus(vertices[corners[(k + 1) % 3]], vertices[corners[k]]));
         };
-        const std::size_t longest = std::ranges::max({0U, 1U, 2U}, {}, side);
-        if (side(longest) > length) {
-            std::ranges::rotate(corners, corners.begin() + longest);
+        const std::array sides{side(0), side(1), side(2)};
+        if (const auto* const longest = std::max_element(sides.begin(), sides.end()); *longest > length) {
+            std::rotate(corners.begin(), corners.begin() + (longest - sides.begin()), corners.end());
             const auto middle = static_cast<std::uint32_t>(vertices.size());
             vertices.push_back(times(plus(vertices[corners[0]], vertices[corners[1]]), 0.5));
             region.vertex_numbers.push_back(Region::added);

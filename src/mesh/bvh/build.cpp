@@ -22,12 +22,6 @@ constexpr std::size_t spare_tree_words = 256;
 constexpr int core_exponent = 30;
 constexpr int stray_exponent = 100;
 
-/// Undoes to_ordered in cl/mesh/bvh/box.cl.
-float from_ordered(std::uint32_t ordered) {
-    constexpr std::uint32_t sign = 0x80000000;
-    return std::bit_cast<float>((ordered & sign) != 0 ? ordered ^ sign : ~ordered);
-}
-
 /// The largest power of two that keeps a magnitude below two to the power of `exponent` + 1.
 float scale_to(float magnitude, int exponent) {
     constexpr int most = 126;

@@ -56,6 +56,7 @@ bool sorting_pays(const Context& context, std::size_t query_count, std::size_t t
 using Index = std::uint32_t;
 using Coordinates = InPlace<const float>;
 using Triangles = InPlace<const Index>;
+/// Memory that a kernel reads, and memory that it writes.
 template <class T>
 using In = BufferView<const T>;
 template <class T>

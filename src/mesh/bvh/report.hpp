@@ -1,9 +1,16 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 namespace clbuf::mesh::bvh {
+
+/// Undoes to_ordered in cl/mesh/bvh/box.cl.
+inline float from_ordered(std::uint32_t ordered) {
+    constexpr std::uint32_t sign = 0x80000000;
+    return std::bit_cast<float>((ordered & sign) != 0 ? ordered ^ sign : ~ordered);
+}
 
 /// A box that many work-items grow together. cl/mesh/bvh/box.cl describes it.
 struct AtomicBox {

@@ -30,7 +30,7 @@ void find_inside(const DeviceMesh& mesh, const In<float>& points, const In<std::
     const Orientation& orientation = mesh.orientation();
     const auto diagonal = static_cast<float>(mesh.core_bounds().diagonal());
     // Short steps keep the harm of one that slips through a hole to the hole's own surroundings.
-    const WindingRules rules{orientation.is_watertight ? 1U : 0U, diagonal / (orientation.is_watertight ? 4 : 64),
+    const WindingRules rules{orientation.is_watertight ? 1U : 0U, diagonal / (orientation.is_watertight ? 4.0F : 64.0F),
                              2e-6F * diagonal};
     context.cached<InsideKernels>().find_inside(bvh::shared_range(context, points.count()), mesh.bvh().data(),
                                                 orientation.weights, rules, points, order, hits, points.count(),

@@ -9,11 +9,8 @@
 
 namespace clbuf::mesh::detail {
 
-/// Memory that a kernel reads, and memory that it writes.
-template <class T>
-using In = BufferView<const T>;
-template <class T>
-using Out = BufferView<T>;
+using bvh::In;
+using bvh::Out;
 
 /// A kernel's `uint`. The launch checks that the value fits.
 using Count = std::size_t;

@@ -4,7 +4,6 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <bit>
 #include <limits>
 
 namespace clbuf::mesh::detail {
@@ -14,8 +13,8 @@ namespace {
 struct SurveyFindings {
     std::uint32_t fault;
     std::uint32_t vertex_count;
-    std::array<std::uint32_t, 6> reach;
-    std::array<std::uint32_t, 6> core_reach;
+    bvh::AtomicBox all;
+    bvh::AtomicBox core;
 };
 
 struct CornerSample {
@@ -33,11 +32,8 @@ struct SurveyKernels {
                                                                                                "bound_vertices"};
 };
 
-Bounds bounds_of_reach(const std::array<std::uint32_t, 6>& reach) {
-    const auto decoded = [&](std::size_t side) {
-        constexpr std::uint32_t sign = 0x80000000;
-        return double{std::bit_cast<float>((reach[side] & sign) != 0 ? reach[side] ^ sign : ~reach[side])};
-    };
+Bounds bounds_of(const bvh::AtomicBox& box) {
+    const auto decoded = [&](std::size_t side) { return double{bvh::from_ordered(box.sides[side])}; };
     return {{-decoded(0), -decoded(1), -decoded(2)}, {decoded(3), decoded(4), decoded(5)}};
 }
 
@@ -116,7 +112,7 @@ Survey survey(const DeviceMesh& mesh) {
     if (found.vertex_count == 0) {
         return {};
     }
-    Survey result{found.vertex_count, bounds_of_reach(found.reach), bounds_of_reach(found.core_reach)};
+    Survey result{found.vertex_count, bounds_of(found.all), bounds_of(found.core)};
     if (!is_finite(result.core_bounds.min)) {
         result.core_bounds = result.bounds;
     }

@@ -83,9 +83,9 @@ TEST_CASE("bodies that touch or overlap have the inside of their union, whicheve
 }
 
 TEST_CASE("a block of boxes is solid, in whatever order its triangles come") {
-    std::vector<Mesh> boxes;
+    std::vector<Mesh> boxes(27);
     for (int i = 0; i < 27; ++i) {
-        boxes.push_back(unit_box({std::fmod(i, 3), std::fmod(std::floor(i / 3.0), 3), std::floor(i / 9.0)}));
+        boxes[i] = unit_box({std::fmod(i, 3), std::fmod(std::floor(i / 3.0), 3), std::floor(i / 9.0)});
     }
     boxes[4] = reversed(boxes[4]);
     boxes[13] = reversed(boxes[13]);
