@@ -55,8 +55,8 @@ struct Bvh::Survey {
         }
         float reach = 0;
         for (std::size_t axis = 0; axis < 3 && count > 0; ++axis) {
-            low.at(axis) = -from_ordered(found.core.sides.at(axis));
-            high.at(axis) = from_ordered(found.core.sides.at(axis + 3));
+            low.at(axis) = -bvh::from_ordered(found.core.sides.at(axis));
+            high.at(axis) = bvh::from_ordered(found.core.sides.at(axis + 3));
             extent = std::max(extent, high.at(axis) - low.at(axis));
             reach = std::max({reach, -low.at(axis), high.at(axis)});
         }
