@@ -5,13 +5,15 @@
 // An array and the `_offset` after it are a view that may start anywhere in its buffer: see with_offset().
 #pragma once
 
+#include "clbuf/compiler.cl"
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
 // The word `kernel` stays out of this macro: where clbuf can read it, it learns the sizes of structs in the same build.
 #define FIXED_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE CLBUF_INLINE
 #define UNROLLED _Pragma("unroll")
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
@@ -40,15 +42,8 @@ INLINE void sync_group(void) {
 #endif
 }
 
-// Whether the compiler is NVIDIA's, which accepts inline PTX assembly.
-#if defined(__NV_CL_C_VERSION)
-#define HAS_PTX 1
-#else
-#define HAS_PTX 0
-#endif
-
 // Marks a loop over the input, whose reads overlap if it is unrolled. Other compilers warn when they cannot do that.
-#if HAS_PTX
+#if CLBUF_HAS_PTX
 #define STREAMING _Pragma("unroll 4")
 #else
 #define STREAMING
@@ -56,9 +51,8 @@ INLINE void sync_group(void) {
 
 #define CACHE_LINE 64
 
-// Hints for compilers that make CPU code. OpenCL's own prefetch() does nothing on PoCL.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH(address) __builtin_prefetch(address)
+// Hints for compilers that make CPU code.
+#if CLBUF_NATIVE_CPU
 // Marks a loop that runs faster unrolled than vectorised.
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll_count(8)")
 // Marks a loop of few turns, for which longer code would only take longer to compile.
@@ -66,7 +60,6 @@ INLINE void sync_group(void) {
 // Marks a loop to vectorise but not to unroll as well.
 #define VECTOR_LOOP _Pragma("clang loop interleave(disable) unroll(disable)")
 #else
-#define PREFETCH(address) (void)(address)
 #define SCALAR_LOOP
 #define SHORT_LOOP
 #define VECTOR_LOOP

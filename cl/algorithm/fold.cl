@@ -75,7 +75,7 @@ INLINE void set_running_total(RunningTotals* running, uint lane, Total total) {
 INLINE void prefetch_values(global const T* values) {
     global const uchar* ahead = (global const uchar*)values + READ_AHEAD;
     for (uint byte = 0; READ_AHEAD > 0 && byte < BATCH * LANES * sizeof(T); byte += CACHE_LINE) {
-        PREFETCH(ahead + byte);
+        CLBUF_PREFETCH(ahead + byte);
     }
 }
 

@@ -31,7 +31,8 @@ INLINE void move_chunk(Move move, Span words) {
     ulong own = words.begin / WORDS;
     if (move.limit * WORDS * sizeof(WORD) > CACHED_BYTES) {
         SCALAR_LOOP for (; own + PREFETCH_DISTANCE < end; ++own) {
-            PREFETCH((SCATTERS ? move.output : move.input) + (ulong)move.indices[own + PREFETCH_DISTANCE] * WORDS);
+            CLBUF_PREFETCH((SCATTERS ? move.output : move.input) +
+                           (ulong)move.indices[own + PREFETCH_DISTANCE] * WORDS);
             move_element(move, own);
         }
     }

@@ -10,24 +10,12 @@
 #define HAS_PLACE (1U << 31)
 #define NUMBER_BITS (HAS_COUNT - 1)
 
-INLINE uint read_state(volatile global uint* state) {
-    return HAS_PTX ? *state : atomic_or(state, 0);
-}
-
-INLINE void write_state(volatile global uint* state, uint word) {
-    if (HAS_PTX) {
-        *state = word;
-    } else {
-        atomic_xchg(state, word);
-    }
-}
-
 /// Where the keys of a tile after the first go. `states` points to the first tile's word for their digit.
 INLINE uint look_back(volatile global uint* states, uint tile) {
     uint place = 0;
     uint word = 0;
     do {
-        word = read_state(states + (tile - 1) * DIGITS);
+        word = CLBUF_LOAD_SHARED(states + (tile - 1) * DIGITS);
         place += word & NUMBER_BITS;
         tile -= word != 0;
     } while (!(word & HAS_PLACE));

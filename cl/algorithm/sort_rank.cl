@@ -8,7 +8,7 @@
 #define WARPS (GROUP / WARP)
 
 INLINE void sync_warp(void) {
-#if HAS_PTX
+#if CLBUF_HAS_PTX
     asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 #else
     sync_group();
@@ -33,7 +33,7 @@ INLINE DigitAndRank rank_in_warp(uint digit, local ushort* counts, local uint* l
     }
     sync_warp();
     DigitAndRank packed = (digit << 16) + rank;
-#if HAS_PTX
+#if CLBUF_HAS_PTX
     // Otherwise the compiler puts the sum off, and keeps a register for each term.
     asm volatile("" : "+r"(packed));
 #endif

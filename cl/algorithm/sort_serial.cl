@@ -41,14 +41,14 @@ INLINE void write_item(Items items, ulong index, Record record) {
     if (items.in_records) {
         global Record* slot = items.records + record_slot(index);
         *slot = record;
-        PREFETCH((global uchar*)slot + CACHE_LINE);
+        CLBUF_PREFETCH((global uchar*)slot + CACHE_LINE);
         return;
     }
     items.keys[index] = record.key;
-    PREFETCH((global uchar*)(items.keys + index) + CACHE_LINE);
+    CLBUF_PREFETCH((global uchar*)(items.keys + index) + CACHE_LINE);
 #if HAS_VALUES
     items.values[index] = record.value;
-    PREFETCH((global uchar*)(items.values + index) + CACHE_LINE);
+    CLBUF_PREFETCH((global uchar*)(items.values + index) + CACHE_LINE);
 #endif
 }
 

@@ -173,7 +173,7 @@ kernel FIXED_GROUP void distribute(global const KEY* keys, ulong keys_offset, gl
 #if LOOK_BACK
     global uint* states = places + pass % 2 * get_num_groups(0) * DIGITS + digit;
     if (digit < DIGITS && tile > 0) {
-        write_state(states + tile * DIGITS, HAS_COUNT | digit_count);
+        CLBUF_STORE_SHARED(states + tile * DIGITS, HAS_COUNT | digit_count);
     }
     // The first tile starts each digit where the smaller ones end, and the others inherit that.
     uint place = 0;
@@ -193,7 +193,7 @@ kernel FIXED_GROUP void distribute(global const KEY* keys, ulong keys_offset, gl
     if (digit < DIGITS) {
 #if LOOK_BACK
         place = tile > 0 ? look_back(states, tile) : place;
-        write_state(states + tile * DIGITS, HAS_PLACE | (place + digit_count));
+        CLBUF_STORE_SHARED(states + tile * DIGITS, HAS_PLACE | (place + digit_count));
         places[((pass + 1) % 2 * get_num_groups(0) + tile) * DIGITS + digit] = 0;
 #else
         const uint place = places[digit * get_num_groups(0) + tile];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/native.hpp>
+#include <clbuf/quirks.hpp>
 
 #include <array>
 #include <compare>
@@ -51,6 +52,7 @@ struct Device {
     bool shares_host_memory = false; ///< Whether the device works in the host's own memory, as a CPU does.
     std::vector<std::string> extensions;
     cl_device_id native = nullptr;
+    Quirks quirks;
 
     bool has_extension(std::string_view extension) const;
 

@@ -58,8 +58,7 @@ Tuning choose_tuning(const Device& device) {
         return cpu_tuning();
     }
     Tuning tuning = gpu_tuning();
-    // NVIDIA's GPUs keep running a group once it has started, so one may wait for another.
-    tuning.looks_back = device.vendor.starts_with("NVIDIA");
+    tuning.looks_back = device.quirks.groups_keep_running;
     tuning.group = tuning.lanes = std::min(tuning.group, largest_group);
     tuning.sort_group = std::min(tuning.sort_group, largest_group);
     // The sort needs a work-item for each value of a digit.

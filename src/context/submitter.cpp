@@ -1,7 +1,6 @@
 #include "context/submitter.hpp"
 
 #include "context/allocator.hpp"
-#include "device/drivers.hpp"
 
 namespace clbuf::detail {
 namespace {
@@ -22,7 +21,7 @@ bool ends_in_a_moment(const cl::Event& event) {
 void evict_sub_buffers(const Storage& buffer, OrderedQueue& queue, Eviction urgency) {
     Engine& engine = buffer.engine;
     bool evicts = true;
-    if (is_nvidia(engine.device)) {
+    if (engine.device.quirks.minds_overlaps) {
         if (urgency == Eviction::when_idle) {
             const cl::Event end_of_queue = [&] {
                 const Engine::Lock lock(engine);

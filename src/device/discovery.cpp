@@ -4,9 +4,9 @@
 #include "base/immortal.hpp"
 #include "base/opencl.hpp"
 #include "base/text.hpp"
+#include "device/quirks.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <iterator>
 #include <mutex>
 #include <ostream>
@@ -20,18 +20,8 @@ std::string query_text(const Object& object, cl_uint fact) {
     return std::string(trimmed(query<std::string>(object, fact)));
 }
 
-/// The specification fixes the form: "OpenCL MAJOR.MINOR anything".
-Version parse_version(std::string_view text) {
-    Version version;
-    const char* const end = text.data() + text.size();
-    const char* const dot = std::from_chars(text.data() + (text.find(' ') + 1), end, version.major).ptr;
-    std::from_chars(dot == end ? end : dot + 1, end, version.minor);
-    return version;
-}
-
 DeviceType type_of(const cl::Device& handle) {
-    // It calls itself a CPU, but silently ends a work-item's loops after 65,535 rounds, among other faults.
-    if (query_text(handle, CL_DEVICE_NAME).starts_with("llvmpipe")) {
+    if (is_emulator(query_text(handle, CL_DEVICE_NAME))) {
         return DeviceType::emulator;
     }
     const auto bits = query<cl_device_type>(handle, CL_DEVICE_TYPE);
@@ -47,6 +37,8 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
     extensions.imbue(std::locale::classic());
     auto item_sizes = query<std::vector<std::size_t>>(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     item_sizes.resize(3, 1);
+    // The specification fixes the form: "OpenCL MAJOR.MINOR anything".
+    const std::string version_text = query_text(handle, CL_DEVICE_VERSION);
     Device device{
         .number = number,
         .type = type_of(handle),
@@ -54,7 +46,7 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
         .vendor = query_text(handle, CL_DEVICE_VENDOR),
         .platform = query_text(cl::Platform(query<cl_platform_id>(handle, CL_DEVICE_PLATFORM)), CL_PLATFORM_NAME),
         .driver_version = query_text(handle, CL_DRIVER_VERSION),
-        .opencl_version = parse_version(query_text(handle, CL_DEVICE_VERSION)),
+        .opencl_version = parse_version(version_text.substr(version_text.find(' ') + 1)),
         .compute_units = query<cl_uint>(handle, CL_DEVICE_MAX_COMPUTE_UNITS),
         .local_memory = query<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE),
         .constant_memory = query<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
@@ -71,6 +63,7 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
         device.printf_buffer_size = query<std::size_t>(handle, CL_DEVICE_PRINTF_BUFFER_SIZE);
     }
     device.fp64 = device.has_extension("cl_khr_fp64");
+    device.quirks = quirks_of(device, version_text);
     return device;
 }
 

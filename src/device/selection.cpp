@@ -42,8 +42,11 @@ bool matches(const Device& device, std::string_view wish) {
            lower_case(device.name + '\n' + device.vendor + '\n' + device.platform).find(word) != std::string::npos;
 }
 
-/// Says what the device lacks. It is empty if the device meets the requirements.
+/// Says why no context may take the device. It is empty if the driver is sound and the device meets the requirements.
 std::string shortfall(const Device& device, const Requirements& required) {
+    if (!device.quirks.refusal.empty()) {
+        return fmt::format("is refused with driver {}: {}", device.driver_version, device.quirks.refusal);
+    }
     std::vector<std::string> lacks;
     if (const Version needed = required.opencl_version; device.opencl_version < needed) {
         lacks.push_back(fmt::format("OpenCL {}.{} (it has {}.{})", needed.major, needed.minor,
@@ -89,7 +92,9 @@ Device configured(Device device, const ContextOptions& options) {
 
 std::vector<Device> candidates(DeviceFilter type) {
     std::vector<Device> found = allowed_devices(type);
-    std::erase_if(found, [&](const Device& device) { return is_unwanted_emulator(device, type.has_value()); });
+    std::erase_if(found, [&](const Device& device) {
+        return is_unwanted_emulator(device, type.has_value()) || !shortfall(device, {}).empty();
+    });
     return found;
 }
 
@@ -127,7 +132,7 @@ std::vector<Device> select_devices(const ContextOptions& options) {
         std::string reason = shortfall(device, options.require);
         if (!matches(device, wish.text)) {
             reason = fmt::format("does not match {} '{}'", wish.origin, wish.text);
-        } else if (is_unwanted_emulator(device, lower_case(wish.text) != "best")) {
+        } else if (reason.empty() && is_unwanted_emulator(device, lower_case(wish.text) != "best")) {
             reason = "gives wrong results, and is taken only when it is named";
         } else if (std::ranges::count(allowed, device.number) == 0) {
             reason = "is not on the allow-list (CLBUF_ALLOWED_DEVICES)";

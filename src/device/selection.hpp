@@ -7,7 +7,7 @@ namespace clbuf::detail {
 /// Runs the options' configurator on a device that the host has chosen, and checks it against their requirements.
 Device accept_device(Device device, const ContextOptions& options);
 
-/// The allowed devices that a search may return, which leaves out emulators unless they are asked for.
+/// The allowed devices that a search may return, which leaves out those that a context would not take by itself.
 std::vector<Device> candidates(DeviceFilter type);
 
 /// While this object lives, next_unused_device() passes over the device.

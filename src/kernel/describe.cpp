@@ -1,6 +1,5 @@
 #include "kernel/describe.hpp"
 
-#include "device/drivers.hpp"
 #include "kernel/declarations.hpp"
 #include "kernel/signature.hpp"
 #include "kernel/source_files.hpp"
@@ -21,7 +20,7 @@ constexpr std::string_view filler = "clbuf_filler";
 /// So on that driver such a kernel gets a filler parameter, which nobody else sees.
 std::string with_fillers(const std::string& text, const Declarations& declared, const Device& device) {
     std::string macros;
-    if (is_nvidia(device)) {
+    if (device.quirks.needs_a_parameter) {
         for (const std::string& name : declared.kernels_without_parameters) {
             macros += fmt::format("#define {0}(nothing) {0}(int {1})\n", name, filler);
         }

@@ -10,10 +10,9 @@ namespace {
 
 cl_int run_build(const Engine& engine, const cl::Program& program, const std::string& flags) {
     const std::string options = "-cl-kernel-arg-info " + flags;
-    // PoCL's contexts share compiler state, but each guards it with a lock of its own.
     struct BuildMutex : std::mutex {};
     std::unique_lock alone(immortal<BuildMutex>(), std::defer_lock);
-    if (engine.device.type == DeviceType::cpu) {
+    if (engine.device.quirks.builds_one_at_a_time) {
         alone.lock();
     }
     const cl_int status = clBuildProgram(program(), 1, &engine.device.native, options.c_str(), nullptr, nullptr);

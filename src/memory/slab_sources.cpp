@@ -2,7 +2,6 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
-#include "device/drivers.hpp"
 
 #include <sys/mman.h>
 
@@ -87,20 +86,23 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 
 std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
                                        std::size_t size) {
-    // Without the second flag, PoCL allocates at the first command, and aborts the process if that fails.
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device.type == DeviceType::cpu ? CL_MEM_ALLOC_HOST_PTR : 0);
+    const bool is_host_memory = device.type == DeviceType::cpu && device.shares_host_memory;
+    // The second flag makes a driver allocate at once.
+    const cl_mem_flags flags =
+        CL_MEM_READ_WRITE | (is_host_memory || device.quirks.aborts_on_late_allocation ? CL_MEM_ALLOC_HOST_PTR : 0);
     auto slab = std::make_unique<Slab>(allocate(context, flags, size), size, device);
-    if (device.type == DeviceType::cpu && device.shares_host_memory) {
-        void* const mapped = SlabMapping(*slab, queue).host();
-        ask_for_huge_pages(mapped, size);
-        // OpenCL does not promise it, but PoCL's kernels use the very memory that a mapping shows, mapped or not.
-        slab->host = is_pocl(device) ? static_cast<std::byte*>(mapped) : nullptr;
+    if (is_host_memory) {
+        const SlabMapping mapping(*slab, queue);
+        ask_for_huge_pages(mapping.host(), size);
+        slab->host = device.quirks.mappings_persist ? static_cast<std::byte*>(mapping.host()) : nullptr;
     } else {
+        // Drivers allocate at the first command, and a shortage must show now, while the pool can still make room.
+        // The specification leaves it undefined to use a root alongside its sub-buffers, so no other command does.
+        std::size_t created = 0;
+        const cl::Buffer target = device.quirks.allocates_on_root_write ? cl::Buffer(slab->sub_buffers.root(), true)
+                                                                        : slab->sub_buffers.at(0, size, created);
         const std::byte zero{};
-        // The one command that names a root: a write to a sub-buffer does not make NVIDIA's driver allocate it.
-        check_allocation(
-            clEnqueueWriteBuffer(queue(), slab->sub_buffers.root(), CL_TRUE, 0, 1, &zero, 0, nullptr, nullptr),
-            "clEnqueueWriteBuffer");
+        check_allocation(queue.enqueueWriteBuffer(target, CL_TRUE, 0, 1, &zero), "clEnqueueWriteBuffer");
         check_allocation(queue.finish(), "clFinish");
     }
     return slab;

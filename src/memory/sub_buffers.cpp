@@ -1,7 +1,6 @@
 #include "memory/sub_buffers.hpp"
 
 #include "base/immortal.hpp"
-#include "device/drivers.hpp"
 
 #include <list>
 #include <mutex>
@@ -24,7 +23,7 @@ bool is_held_elsewhere(const cl::Buffer& handle) noexcept {
 } // namespace
 
 SubBuffers::SubBuffers(cl::Buffer root, const Device& device)
-    : root_(std::move(root)), minds_overlaps_(is_nvidia(device)) {}
+    : root_(std::move(root)), minds_overlaps_(device.quirks.minds_overlaps) {}
 
 SubBuffers::~SubBuffers() {
     evict();

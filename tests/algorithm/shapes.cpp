@@ -9,7 +9,7 @@ namespace {
 void describe_as(Shape shape, Device& device) {
     device.compute_units = 3;
     device.type = shape == Shape::serial ? DeviceType::cpu : DeviceType::gpu;
-    device.vendor = shape == Shape::looking_back ? "NVIDIA" : "Another vendor";
+    device.quirks.groups_keep_running = shape == Shape::looking_back;
     device.local_memory = std::size_t{32} * 1024;
     // Small groups make small tiles, so that a short input has several.
     device.max_work_group_size = 64;

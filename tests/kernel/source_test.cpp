@@ -131,7 +131,7 @@ TEST_CASE("the sizes of structs cost no second build, unless a macro hides them"
 
 TEST_CASE("a kernel may have no parameters, also with the way round NVIDIA's compiler") {
     const Context as_nvidia(
-        test::test_options({.configure = [](Device& device) { device.vendor = "NVIDIA Corporation"; }}));
+        test::test_options({.configure = [](Device& device) { device.quirks.needs_a_parameter = true; }}));
     for (const Context& context : {shared_context(), as_nvidia}) {
         const Module module =
             Module::from_source(context, "kernel void a() {}\n__kernel void b( void ) {}\n" + answering("4"));

@@ -12,7 +12,8 @@ inline BufferGPU<char> bytes(const Context& context, std::size_t size, const std
 
 /// Sends a context down the paths for NVIDIA's driver, whatever its device.
 inline void describe_as_nvidia(Device& device) {
-    device.platform.insert(0, "NVIDIA ");
+    device.quirks.minds_overlaps = true;
+    device.quirks.allocates_on_root_write = true;
 }
 
 } // namespace clbuf::test

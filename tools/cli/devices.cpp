@@ -14,6 +14,23 @@
 namespace clbuf::cli {
 namespace {
 
+/// The names of the quirks that hold.
+std::vector<std::string> names_of(const Quirks& quirks) {
+    std::vector<std::string> names;
+    for (const auto& [name, holds] : {std::pair{"aborts_on_late_allocation", quirks.aborts_on_late_allocation},
+                                      {"allocates_on_root_write", quirks.allocates_on_root_write},
+                                      {"minds_overlaps", quirks.minds_overlaps},
+                                      {"needs_a_parameter", quirks.needs_a_parameter},
+                                      {"builds_one_at_a_time", quirks.builds_one_at_a_time},
+                                      {"mappings_persist", quirks.mappings_persist},
+                                      {"groups_keep_running", quirks.groups_keep_running}}) {
+        if (holds) {
+            names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
 nlohmann::ordered_json facts_of(const Device& device) {
     return {{"number", device.number},
             {"name", device.name},
@@ -34,7 +51,10 @@ nlohmann::ordered_json facts_of(const Device& device) {
             {"printf_buffer_size", device.printf_buffer_size},
             {"fp64", device.fp64},
             {"shares_host_memory", device.shares_host_memory},
-            {"extensions", device.extensions}};
+            {"extensions", device.extensions},
+            {"tested", device.quirks.tested},
+            {"quirks", names_of(device.quirks)},
+            {"refusal", device.quirks.refusal}};
 }
 
 std::string plain_text(const nlohmann::ordered_json& value) {
@@ -72,7 +92,9 @@ void list_devices(bool as_json) {
                 facts.erase(shown_above);
             }
             for (const auto& fact : facts.items()) {
-                std::cout << fmt::format("    {:<21}{}\n", fact.key(), plain_text(fact.value()));
+                if (const std::string text = plain_text(fact.value()); !text.empty()) {
+                    std::cout << fmt::format("    {:<21}{}\n", fact.key(), text);
+                }
             }
         }
     }

@@ -3,12 +3,9 @@
 #ifndef CLBUF_BVH_LANES_CL
 #define CLBUF_BVH_LANES_CL
 
-#define BVH_INLINE static inline __attribute__((always_inline))
+#include "clbuf/compiler.cl"
 
-// Compiled straight to a CPU's own code, where Clang's built-in functions are at hand.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define BVH_NATIVE_CPU
-#endif
+#define BVH_INLINE CLBUF_INLINE
 
 #if CLBUF_BVH_WIDTH == 16
 
@@ -49,7 +46,7 @@ BVH_INLINE bool bvh_any_child(int16 comparison) {
 
 /// The smallest lane. Floats that are not negative order as their bits do.
 BVH_INLINE int bvh_least(int16 sixteen) {
-#if defined(BVH_NATIVE_CPU) && __clang_major__ >= 14
+#if CLBUF_NATIVE_CPU && __clang_major__ >= 14
     return __builtin_reduce_min(sixteen);
 #else
     const int8 eight = BVH_MIN(sixteen.lo, sixteen.hi);
@@ -111,7 +108,7 @@ BVH_INLINE float bvh_lane(float value, uint lane) {
 #endif
 
 // Good to two units in the last place on NVIDIA's GPUs; elsewhere its accuracy is not promised.
-#ifdef __NV_CL_C_VERSION
+#if CLBUF_HAS_PTX
 #define BVH_QUICK_DIVIDE(a, b) native_divide(a, b)
 #else
 #define BVH_QUICK_DIVIDE(a, b) ((a) / (b))

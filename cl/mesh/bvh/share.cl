@@ -21,9 +21,7 @@ BVH_INLINE uint share_edge(uint count, uint group) {
 #define LOOK_AHEAD 24
 
 BVH_INLINE void fetch_ahead(global const void* address) {
-#ifdef BVH_NATIVE_CPU
-    __builtin_prefetch((const void*)(size_t)address);
-#endif
+    CLBUF_PREFETCH(address);
 }
 
 #endif

@@ -12,16 +12,16 @@ typedef struct {
 INLINE uint find_root(global uint* parents, uint triangle) {
     uint turned = 0;
     for (;;) {
-        const uint parent = LOAD_SHARED(parents + triangle);
+        const uint parent = CLBUF_LOAD_SHARED(parents + triangle);
         if (parent == NONE) {
             return triangle << 1 | turned;
         }
-        const uint grandparent = LOAD_SHARED(parents + (parent >> 1));
+        const uint grandparent = CLBUF_LOAD_SHARED(parents + (parent >> 1));
         if (grandparent == NONE) {
             return parent ^ turned;
         }
         const uint shortcut = grandparent ^ (parent & 1);
-        STORE_SHARED(parents + triangle, shortcut);
+        CLBUF_STORE_SHARED(parents + triangle, shortcut);
         turned ^= shortcut & 1;
         triangle = shortcut >> 1;
     }

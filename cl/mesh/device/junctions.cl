@@ -139,7 +139,7 @@ INLINE uint real_side_on(Linked mesh, uint side) {
 kernel void find_first_sides(global const uint* triangles, uint count, global uint* first_sides) {
     FOR_SHARE(side, count) {
         global uint* first = first_sides + triangles[side];
-        if (side < LOAD_SHARED(first) && !is_collapsed(vload3(side / 3, triangles))) {
+        if (side < CLBUF_LOAD_SHARED(first) && !is_collapsed(vload3(side / 3, triangles))) {
             atomic_min(first, side);
         }
     }

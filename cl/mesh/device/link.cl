@@ -37,7 +37,7 @@ INLINE void link_side(global const uint* triangles, global uint* slots, EdgeTabl
     const uint high = max(from, to);
     for (uint attempt = 0;; ++attempt) {
         global uint* slot = slots + edge_slot(table, low, high, attempt);
-        uint first = LOAD_SHARED(slot);
+        uint first = CLBUF_LOAD_SHARED(slot);
         if (first == NONE && (first = atomic_cmpxchg(slot, NONE, side)) == NONE) {
             return;
         }

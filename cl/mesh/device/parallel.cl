@@ -1,23 +1,13 @@
-// What work-items need to share a table: hashes, and reads of words that others may be changing.
+// What work-items need to share a table: hashes, and updates of words that others may be changing.
 #ifndef CLBUF_MESH_PARALLEL_CL
 #define CLBUF_MESH_PARALLEL_CL
 
 #include "../bvh/share.cl"
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE CLBUF_INLINE
 
 /// No vertex, side, triangle or body. As a side's neighbour it means that the side is open.
 #define NONE 0xffffffffu
-
-// OpenCL 1.2 promises nothing of a plain access to a word that is in atomic use. These processors do, and are several
-// times faster that way.
-#if defined(__x86_64__) || defined(__aarch64__) || defined(__NV_CL_C_VERSION)
-#define LOAD_SHARED(address) (*(volatile global uint*)(address))
-#define STORE_SHARED(address, value) (*(volatile global uint*)(address) = (value))
-#else
-#define LOAD_SHARED(address) atomic_or(address, 0)
-#define STORE_SHARED(address, value) atomic_xchg(address, value)
-#endif
 
 /// Reads one float for each of the tree code's lanes.
 #if BVH_LANES == 16
@@ -28,7 +18,7 @@
 
 /// An atomic maximum that most work-items only read.
 INLINE void raise_to(global uint* maximum, uint value) {
-    if (value > LOAD_SHARED(maximum)) {
+    if (value > CLBUF_LOAD_SHARED(maximum)) {
         atomic_max(maximum, value);
     }
 }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+namespace clbuf {
+
+/// How a driver departs from the OpenCL specification, for better or worse. The defaults describe one that keeps the
+/// specification's promises and no more.
+struct Quirks {
+    /// Why this driver cannot be trusted, and what to install. Unless it is empty, no context takes the device.
+    std::string refusal;
+    /// Whether clbuf's test suites have passed on this version of the driver.
+    bool tested = false;
+
+    // Faults that clbuf works round.
+
+    /// It allocates a buffer at the first command, and ends the process if that fails.
+    bool aborts_on_late_allocation = false;
+    /// It allocates a buffer only for a command that names the buffer itself, and not one of its sub-buffers.
+    bool allocates_on_root_write = false;
+    /// It crashes when a sub-buffer is destroyed while a newer one overlaps it, and many overlaps slow its commands.
+    bool minds_overlaps = false;
+    /// It fails to build a kernel that has no parameters when it is asked for argument info.
+    bool needs_a_parameter = false;
+    /// Its contexts share compiler state without a common lock.
+    bool builds_one_at_a_time = false;
+
+    // Shortcuts that hold, although OpenCL does not promise them.
+
+    /// Kernels use the very memory that a mapping shows, which stays valid after it is unmapped.
+    bool mappings_persist = false;
+    /// A work-group keeps running once it has started, so a later one may wait for it.
+    bool groups_keep_running = false;
+};
+
+} // namespace clbuf
