@@ -37,6 +37,15 @@ public:
         }
         Range range = *this;
         range.group_ = {x.value, y.value, z.value};
+        range.shrinks_groups_ = false;
+        return range;
+    }
+
+    /// For a kernel that works with groups of any size. If it cannot run groups of `x` on this device, they shrink to
+    /// the largest power of two that it can run and that divides `x`.
+    [[nodiscard]] Range groups_of_at_most(Count x) const {
+        Range range = groups_of(x);
+        range.shrinks_groups_ = true;
         return range;
     }
 
@@ -61,11 +70,13 @@ public:
     const Sizes& group() const noexcept { return group_; }
     const Sizes& offset() const noexcept { return offset_; }
     bool rounds_up() const noexcept { return rounds_up_; }
+    bool shrinks_groups() const noexcept { return shrinks_groups_; }
     bool empty() const noexcept { return size_[0] == 0 || size_[1] == 0 || size_[2] == 0; }
 
 private:
     unsigned dimensions_ = 1;
     bool rounds_up_ = false;
+    bool shrinks_groups_ = false;
     Sizes size_;
     Sizes group_{};
     Sizes offset_{};

@@ -21,18 +21,18 @@ std::size_t run_compaction(const Checks& check, const std::string& file, Defines
     const std::size_t run = tuning.compact_run;
     defines.merge(word_defines(words.type().size, words.element_size()));
     defines["RUN"] = std::to_string(run);
-    const Kernel& count_kept = cached_kernel(context, file, defines, "count_kept");
-    const Kernel& copy_kept = cached_kernel(context, file, defines, "copy_kept");
+    const FittedKernel& count_kept = cached_kernel(context, file, defines, "count_kept");
+    const FittedKernel& copy_kept = cached_kernel(context, file, defines, "copy_kept");
 
-    const Chunks chunks = Chunks::of(words.count(), context.device(), tuning.scan, tuning.group * run);
+    const Chunks chunks = Chunks::of(words.count(), context.device(), tuning.scan, count_kept.group * run);
     BufferGPU<std::uint64_t> counts(context, chunks.count, uninitialized, {.name = "compaction counts"});
-    count_kept(chunks.range(tuning.group), with_offset(flags), words.count(), chunks.size, counts);
+    count_kept(chunks.range(count_kept.group), with_offset(flags), words.count(), chunks.size, counts);
     const std::vector<std::uint64_t> kept_by_chunk = counts.download();
     const std::size_t kept = std::reduce(kept_by_chunk.begin(), kept_by_chunk.end());
     check.has_room("output", output, kept);
     const RawView target = output.prepare(kept).as(words.type(), words.element_size());
     if (kept > 0) {
-        copy_kept(chunks.range(tuning.group), with_offset(words), with_offset(flags), words.count(), chunks.size,
+        copy_kept(chunks.range(count_kept.group), with_offset(words), with_offset(flags), words.count(), chunks.size,
                   counts, with_offset(target));
     }
     return kept;

@@ -46,8 +46,8 @@ public:
         const std::size_t words = input_.element_size();
         const std::size_t word_count = indices_.count() * words;
         const Chunks chunks =
-            Chunks::of(word_count, context.device(), tuning.gather, tuning.group > 1 ? tuning.group : words);
-        (*kernel_)(chunks.range(tuning.group), with_offset(input_), with_offset(indices_),
+            Chunks::of(word_count, context.device(), tuning.gather, kernel_->group > 1 ? kernel_->group : words);
+        (*kernel_)(chunks.range(kernel_->group), with_offset(input_), with_offset(indices_),
                    with_offset(target.as(input_.type(), words)), word_count, chunks.size, limit_);
     }
 
@@ -55,7 +55,7 @@ private:
     RawView input_;
     BufferView<const std::uint32_t> indices_;
     std::size_t limit_ = 0; ///< An index must be below this.
-    const Kernel* kernel_ = nullptr;
+    const FittedKernel* kernel_ = nullptr;
 };
 
 } // namespace

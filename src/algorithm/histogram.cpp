@@ -95,15 +95,15 @@ void count_in_bins(const RawView& values, const RawView& counts, const Binning& 
     const RawView input = without_sign(values).as_const();
     const RawView output = without_sign(counts);
     const Defines defines{{"T", input.type().name()}, {"FLOATING", input.type().is_floating_point() ? "1" : "0"}};
-    const Kernel& kernel = cached_kernel(context, "histogram.cl", defines, "histogram");
+    const FittedKernel& kernel = cached_kernel(context, "histogram.cl", defines, "histogram");
     const bool has_tally = bins < tally_capacity(context.device());
     // Clearing a tally and adding it up pays only if the group has at least as many values as there are bins.
     const Grain grain{std::max(tuning.histogram.least_chunk, has_tally ? bins : 0), tuning.histogram.chunks_per_unit};
-    const Chunks chunks = Chunks::of(input.value_count(), context.device(), grain, tuning.group * tuning.batch);
+    const Chunks chunks = Chunks::of(input.value_count(), context.device(), grain, kernel.group * tuning.batch);
     if (chunks.count > 1 || !has_tally) {
         BufferView<std::uint32_t>(output, 1).fill(0);
     }
-    kernel(chunks.range(tuning.group), with_offset(input), input.value_count(), chunks.size, binning,
+    kernel(chunks.range(kernel.group), with_offset(input), input.value_count(), chunks.size, binning,
            with_offset(output), bins, std::uint32_t{has_tally}, Local<std::uint32_t>{has_tally ? bins + 1 : 1});
 }
 

@@ -5,26 +5,42 @@
 
 #include <clbuf/algorithm.hpp>
 
+#include <algorithm>
 #include <numeric>
 
 namespace clbuf::detail {
 
-Module build_primitive(const Context& context, const std::string& file, Defines defines) {
-    const Tuning& tuning = tuning_for(context);
-    defines.insert({{"GROUP", std::to_string(tuning.group)}, {"BATCH", std::to_string(tuning.batch)}});
+FittedModule build_fitted(const Context& context, std::size_t group, const std::function<Module(std::size_t)>& build) {
+    for (;; group /= 2) {
+        Module module = build(group);
+        const auto fits = [&](const std::string& name) {
+            const KernelInfo kernel = module.kernel(name).info();
+            return group <= kernel.max_work_group_size && kernel.local_memory <= context.device().local_memory;
+        };
+        // A kernel that does not fit even the smallest group is left for its launch to refuse, which says why.
+        if (group <= smallest_tiled_group || std::ranges::all_of(module.kernel_names(), fits)) {
+            return {std::move(module), group};
+        }
+    }
+}
+
+Module build_primitive(const Context& context, const std::string& file, std::size_t group, Defines defines) {
+    defines.insert({{"GROUP", std::to_string(group)}, {"BATCH", std::to_string(tuning_for(context).batch)}});
     return Module::load(context, algorithm_kernels(), "algorithm/" + file, {.defines = std::move(defines)});
 }
 
-const Kernel& cached_kernel(const Context& context, const std::string& file, const Defines& defines,
-                            const std::string& name) {
+const FittedKernel& cached_kernel(const Context& context, const std::string& file, const Defines& defines,
+                                  const std::string& name) {
     struct Built {
         Built(const Context& owner, const std::string& path, const Defines& macros) {
-            const Module module = build_primitive(owner, path, macros);
-            for (const std::string& found : module.kernel_names()) {
-                kernels.emplace(found, module.kernel(found));
+            const FittedModule built = build_fitted(owner, tuning_for(owner).group, [&](std::size_t size) {
+                return build_primitive(owner, path, size, macros);
+            });
+            for (const std::string& found : built.module.kernel_names()) {
+                kernels.emplace(found, built.kernel(found));
             }
         }
-        std::map<std::string, Kernel> kernels;
+        std::map<std::string, FittedKernel> kernels;
     };
     return cached_program<Built>(context, file, defines).kernels.at(name);
 }

@@ -3,6 +3,7 @@
 #include <clbuf/module.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -12,8 +13,25 @@ namespace clbuf::detail {
 
 using Defines = std::map<std::string, std::string>;
 
-/// Builds a file of cl/algorithm. GROUP and BATCH come from the tuning table, unless `defines` has them.
-Module build_primitive(const Context& context, const std::string& file, Defines defines);
+/// A kernel, and the size of the work-groups that it was built for.
+struct FittedKernel : Kernel {
+    std::size_t group;
+};
+
+/// A module whose kernels are all built for work-groups of one size.
+struct FittedModule {
+    Module module;
+    std::size_t group;
+
+    FittedKernel kernel(std::string_view name) const { return {module.kernel(name), group}; }
+};
+
+/// Calls `build` with `group`, and then with smaller groups for as long as a kernel is beyond its own work-group limit
+/// or the device's local memory. A driver tells those only of a kernel that it has built.
+FittedModule build_fitted(const Context& context, std::size_t group, const std::function<Module(std::size_t)>& build);
+
+/// Builds a file of cl/algorithm. BATCH comes from the tuning table, unless `defines` has it.
+Module build_primitive(const Context& context, const std::string& file, std::size_t group, Defines defines);
 
 /// Makes a `Program(context, variant...)` on first use, and keeps it in the context for later calls.
 template <class Program, class... Variant>
@@ -33,8 +51,8 @@ const Program& cached_program(const Context& context, const Variant&... variant)
 }
 
 /// A kernel of a file of cl/algorithm. The context builds the file on first use with these macros, and keeps it.
-const Kernel& cached_kernel(const Context& context, const std::string& file, const Defines& defines,
-                            const std::string& name);
+const FittedKernel& cached_kernel(const Context& context, const std::string& file, const Defines& defines,
+                                  const std::string& name);
 
 /// The unsigned integer of 1, 2, 4 or 8 bytes.
 ValueType unsigned_type(std::size_t size);

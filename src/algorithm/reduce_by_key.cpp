@@ -60,13 +60,13 @@ std::size_t reduce_by_key(const UntypedView& keys, const RawView& values, const 
     Defines defines = chosen.defines;
     defines.merge(key_defines(words.type().size, keys.type().is_floating_point()));
     defines.insert({{"WORDS", std::to_string(words.element_size())}, {"RUN", std::to_string(tuning.by_key_run)}});
-    const Kernel& find_runs = cached_kernel(context, "reduce_by_key.cl", defines, "find_runs");
-    const Kernel& write_runs = cached_kernel(context, "reduce_by_key.cl", defines, "write_runs");
+    const FittedKernel& find_runs = cached_kernel(context, "reduce_by_key.cl", defines, "find_runs");
+    const FittedKernel& write_runs = cached_kernel(context, "reduce_by_key.cl", defines, "write_runs");
 
-    const std::size_t tile = tuning.group * tuning.by_key_run;
+    const std::size_t tile = find_runs.group * tuning.by_key_run;
     const Chunks even = Chunks::of(keys.count(), context.device(), tuning.by_key, tile);
     const Chunks chunks = Chunks::of(keys.count(), std::min(even.size, longest_chunk_by_key), tile);
-    const Range range = chunks.range(tuning.group, width);
+    const Range range = chunks.range(find_runs.group, width);
     BufferGPU<ChunkRuns> found(context, chunks.count, uninitialized, {.name = "runs by chunk"});
     Buffer tails = chosen.make_totals(numbers, chunks.count * width);
     find_runs(range, with_offset(words), with_offset(numbers), keys.count(), chunks.size, found, tails);

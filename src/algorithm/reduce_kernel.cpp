@@ -21,9 +21,14 @@ struct ReduceStep {
     std::uint32_t writes_totals = 0;
 };
 
-Defines with_lanes(Defines defines, const Tuning& tuning, std::size_t lanes) {
-    defines.insert({{"GROUP", std::to_string(std::min(tuning.group, lanes))},
-                    {"LANES", std::to_string(lanes)},
+/// A group of one work-item keeps all the lanes. In any other, each work-item has one.
+std::size_t lanes_of(std::size_t group, std::size_t most_lanes) {
+    return group == 1 ? most_lanes : group;
+}
+
+Defines with_lanes(Defines defines, const Tuning& tuning, std::size_t group, std::size_t most_lanes) {
+    defines.insert({{"GROUP", std::to_string(group)},
+                    {"LANES", std::to_string(lanes_of(group, most_lanes))},
                     {"READ_AHEAD", std::to_string(tuning.read_ahead)},
                     {"BATCH", std::to_string(tuning.batch)}});
     return defines;
@@ -39,7 +44,7 @@ std::size_t fitting_lanes(const Context& context, const ValueType& type) {
 }
 
 Module build_users_operator(const Context& context, const ValueType& type, std::string_view file,
-                            const OperatorOptions& options, std::size_t lanes) {
+                            const OperatorOptions& options, std::size_t group, std::size_t lanes) {
     const Checks check{"ReduceOperator"};
     if (options.combine.empty() || options.identity.empty()) {
         check.refuse("the options must give both `combine` and `identity`");
@@ -52,7 +57,7 @@ Module build_users_operator(const Context& context, const ValueType& type, std::
                           {"IDENTITY", options.identity}};
     // The macros come after the user's file, so that they cannot change it.
     std::string text = fmt::format("#include \"{}\"\n", file);
-    for (const auto& [name, value] : with_lanes(defines, tuning_for(context), lanes)) {
+    for (const auto& [name, value] : with_lanes(defines, tuning_for(context), group, lanes)) {
         text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
     }
     text += "#include \"algorithm/reduce.cl\"\n";
@@ -65,14 +70,24 @@ Module build_users_operator(const Context& context, const ValueType& type, std::
 } // namespace
 
 ReduceKernel::ReduceKernel(const Context& context, const Operator& built_in)
-    : operator_(built_in), lanes_(tuning_for(context).lanes), group_(tuning_for(context).group),
-      kernel_(build_primitive(context, "reduce.cl", with_lanes(built_in.defines, tuning_for(context), lanes_))
-                  .kernel("reduce_chunks")) {}
+    : ReduceKernel(context, tuning_for(context).lanes, [&](std::size_t group) {
+          const Tuning& tuning = tuning_for(context);
+          return build_primitive(context, "reduce.cl", group,
+                                 with_lanes(built_in.defines, tuning, group, tuning.lanes));
+      }) {
+    operator_ = built_in;
+}
 
 ReduceKernel::ReduceKernel(const Context& context, const ValueType& type, std::string_view file,
                            const OperatorOptions& options)
-    : lanes_(fitting_lanes(context, type)), group_(std::min(tuning_for(context).group, lanes_)),
-      kernel_(build_users_operator(context, type, file, options, lanes_).kernel("reduce_chunks")) {}
+    : ReduceKernel(context, fitting_lanes(context, type), [&](std::size_t group) {
+          return build_users_operator(context, type, file, options, group, fitting_lanes(context, type));
+      }) {}
+
+ReduceKernel::ReduceKernel(const Context& context, std::size_t most_lanes,
+                           const std::function<Module(std::size_t)>& build)
+    : kernel_(build_fitted(context, std::min(tuning_for(context).group, most_lanes), build).kernel("reduce_chunks")),
+      lanes_(lanes_of(kernel_.group, most_lanes)) {}
 
 const ReduceKernel& ReduceKernel::of(const Context& context, const Operator& built_in) {
     return cached_program<ReduceKernel>(context, built_in);
@@ -102,7 +117,7 @@ Chunks ReduceKernel::split(const RawView& values, std::size_t width) const {
 }
 
 Range ReduceKernel::range(std::size_t chunk_count, std::size_t width) const {
-    return Chunks{.count = chunk_count}.range(group_, divide_up(width, lanes_));
+    return Chunks{.count = chunk_count}.range(kernel_.group, divide_up(width, lanes_));
 }
 
 Buffer ReduceKernel::total_chunks(const RawView& values, std::size_t width, Chunks chunks) const {

@@ -40,13 +40,14 @@ public:
                           std::size_t value_count) const;
 
 private:
+    ReduceKernel(const Context& context, std::size_t most_lanes, const std::function<Module(std::size_t)>& build);
+
     /// The groups for `chunk_count` chunks. Rows wider than a group's lanes take several groups each.
     Range range(std::size_t chunk_count, std::size_t width) const;
 
     Operator operator_;
+    FittedKernel kernel_;
     std::size_t lanes_;
-    std::size_t group_;
-    Kernel kernel_;
 };
 
 } // namespace clbuf::detail

@@ -14,17 +14,17 @@ void reduce_then_scan(const RawView& input, const RawOutput& output, std::uint32
     const std::size_t run = tuning.scan_run(input.type().size);
     Defines defines = addition.defines;
     defines["RUN"] = std::to_string(run);
-    const Kernel& scan = cached_kernel(context, "scan.cl", defines, "scan");
+    const FittedKernel& scan = cached_kernel(context, "scan.cl", defines, "scan");
     const ReduceKernel& sum = ReduceKernel::of(context, addition);
 
     const std::size_t count = input.count();
-    const std::size_t tile = tuning.group * run;
+    const std::size_t tile = scan.group * run;
     const Chunks even = Chunks::of(count, context.device(), tuning.scan, tile);
     const std::size_t per_span = std::max<std::size_t>(even.size / sum.split(input, 1).size, 1);
     const Chunks spans = Chunks::of(count, even.size, tile * per_span);
     // No span starts from the totals of the last one.
     const Buffer totals = sum.total_chunks(input, 1, {spans.size / per_span, (spans.count - 1) * per_span});
-    scan(spans.range(tuning.group), with_offset(input), with_offset(without_sign(output.prepare(count))), count,
+    scan(spans.range(scan.group), with_offset(input), with_offset(without_sign(output.prepare(count))), count,
          spans.size, totals, per_span, inclusive);
 }
 

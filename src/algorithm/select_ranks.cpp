@@ -65,15 +65,15 @@ std::vector<std::uint32_t> count_next_digits(const RawView& values, const std::v
     const Context context = values.context();
     const Tuning& tuning = tuning_for(context);
     const Defines defines = key_defines(values.type().size, values.type().is_floating_point());
-    const Kernel& kernel = cached_kernel(context, "select_ranks.cl", defines, "count_next_digits");
+    const FittedKernel& kernel = cached_kernel(context, "select_ranks.cl", defines, "count_next_digits");
     const std::size_t bins = std::size_t{pass.prefixes} << pass.bits;
     pass.has_tally = bins <= tally_capacity(context.device()) ? 1 : 0;
     const std::size_t tally = pass.has_tally != 0 ? bins : 1;
     const Grain grain{std::max(tuning.histogram.least_chunk, 4 * tally), tuning.histogram.chunks_per_unit};
-    const Chunks chunks = Chunks::of(values.count(), context.device(), grain, tuning.group);
+    const Chunks chunks = Chunks::of(values.count(), context.device(), grain, kernel.group);
     const BufferGPU<std::uint64_t> prefixes(context, table, {.name = "selection prefixes"});
     BufferGPU<std::uint32_t> counts(context, table.size() << pass.bits, {.name = "selection counts"});
-    kernel(chunks.range(tuning.group, values.element_size()), with_offset(as_words(values).as_const()), values.count(),
+    kernel(chunks.range(kernel.group, values.element_size()), with_offset(as_words(values).as_const()), values.count(),
            chunks.size, pass, prefixes, counts, Local<std::uint32_t>{tally});
     return counts.download();
 }

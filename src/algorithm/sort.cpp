@@ -5,7 +5,6 @@
 #include "algorithm/sort_passes.hpp"
 
 #include <clbuf/algorithm/gather_scatter.hpp>
-#include <clbuf/typed_kernel.hpp>
 
 #include <spdlog/fmt/fmt.h>
 
@@ -13,18 +12,12 @@ namespace clbuf {
 namespace detail {
 namespace {
 
-struct IotaProgram {
-    explicit IotaProgram(const Context& context) : iota(build_primitive(context, "iota.cl", {}), "iota") {}
-
-    TypedKernel<BufferView<std::uint32_t>, std::uint64_t, std::uint64_t> iota;
-};
-
 /// The numbers from 0 to `count` - 1.
 BufferGPU<std::uint32_t> make_indices(const Context& context, std::size_t count) {
-    const Tuning& tuning = tuning_for(context);
-    const Chunks chunks = Chunks::of(count, context.device(), tuning.gather, tuning.group);
+    const FittedKernel& iota = cached_kernel(context, "iota.cl", {}, "iota");
+    const Chunks chunks = Chunks::of(count, context.device(), tuning_for(context).gather, iota.group);
     BufferGPU<std::uint32_t> indices(context, count, uninitialized, {.name = "element indices"});
-    cached_program<IotaProgram>(context).iota(chunks.range(tuning.group), indices, count, chunks.size);
+    iota(chunks.range(iota.group), indices, count, chunks.size);
     return indices;
 }
 

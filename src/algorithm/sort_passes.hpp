@@ -4,6 +4,7 @@
 
 #include <clbuf/raw_view.hpp>
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 
@@ -21,6 +22,8 @@ struct SortVariant {
     std::size_t key_size = 0;
     std::size_t value_size = 0; ///< It is 0 if no values move with the keys.
     bool floating = false;
+
+    auto operator<=>(const SortVariant&) const = default; // NOLINT(modernize-use-nullptr): a false alarm
 
     /// The macros of sort_digit.cl.
     Defines defines(std::size_t digit_bits) const;

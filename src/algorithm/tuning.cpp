@@ -51,18 +51,16 @@ Tuning gpu_tuning() {
 }
 
 Tuning choose_tuning(const Device& device) {
-    // The tiled kernels need a warp's worth of work-items, and the local memory that OpenCL 1.2 promises.
     const std::size_t largest_group =
         std::bit_floor(std::min(device.max_work_group_size, device.max_work_item_sizes[0]));
-    if (device.type == DeviceType::cpu || largest_group < 32 || device.local_memory < 32 * kib) {
+    // The tiled kernels need the local memory that OpenCL 1.2 promises.
+    if (device.type == DeviceType::cpu || largest_group < smallest_tiled_group || device.local_memory < 32 * kib) {
         return cpu_tuning();
     }
     Tuning tuning = gpu_tuning();
     tuning.looks_back = device.quirks.groups_keep_running;
     tuning.group = tuning.lanes = std::min(tuning.group, largest_group);
     tuning.sort_group = std::min(tuning.sort_group, largest_group);
-    // The sort needs a work-item for each value of a digit.
-    tuning.digit_bits = std::min<std::size_t>(tuning.digit_bits, std::bit_width(tuning.sort_group) - 1);
     return tuning;
 }
 

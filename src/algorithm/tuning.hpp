@@ -6,6 +6,9 @@
 
 namespace clbuf::detail {
 
+/// The tiled kernels need a warp's worth of work-items.
+inline constexpr std::size_t smallest_tiled_group = 32;
+
 /// How finely a primitive splits its input among work-groups.
 struct Grain {
     std::size_t least_chunk;     ///< Fewer values than this are not worth a group of their own.
@@ -14,7 +17,7 @@ struct Grain {
 
 /// The numbers that fit the primitives to a device. None depends on the input, so each kernel compiles only once.
 struct Tuning {
-    std::size_t group; ///< Work-items in a group, a power of two. With 1, the kernels take their serial form.
+    std::size_t group; ///< The most work-items in a group, a power of two. With 1, kernels take their serial form.
     std::size_t batch; ///< Reads that a work-item starts together.
 
     Grain reduce;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <numeric>
 
 namespace clbuf::detail {
 namespace {
@@ -53,6 +54,10 @@ Geometry resolve(const Range& range, const KernelInfo& kernel, const Device& dev
     Geometry geometry{range.size(), range.group()[0] != 0 ? range.group() : kernel.required_group};
     if (geometry.group[0] == 0 && range.rounds_up()) {
         geometry.group = default_group(range.dimensions(), kernel, device);
+    }
+    if (const std::size_t limit = std::min(kernel.max_work_group_size, device.max_work_item_sizes[0]);
+        range.shrinks_groups() && geometry.group[0] > limit) {
+        geometry.group[0] = std::gcd(geometry.group[0], std::bit_floor(limit));
     }
     if (geometry.group[0] != 0) {
         check_group(geometry.group, range, kernel, device);

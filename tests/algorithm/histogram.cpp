@@ -70,7 +70,9 @@ void float_edges_are_right() {
 
 TEST_CASE("a float on an edge falls in the upper bin, and the highest in the last") {
     float_edges_are_right<float>();
-    float_edges_are_right<double>();
+    if (context_for(Shape::native).device().fp64) {
+        float_edges_are_right<double>();
+    }
 }
 
 TEST_CASE("a histogram names what is wrong with its range") {

@@ -78,7 +78,9 @@ TEST_CASE("sums match std::accumulate") {
     });
     for_all({Shape::native}, trials(600'011), [](const Context& context, const Trial& trial) {
         sums_are_right<std::uint64_t>(context, trial, 1);
-        sums_are_right<double>(context, trial, 1);
+        if (context.device().fp64) {
+            sums_are_right<double>(context, trial, 1);
+        }
     });
 }
 

@@ -101,7 +101,9 @@ TEST_CASE("reduce_by_key matches a loop") {
             reduce_by_key_is_right<std::uint32_t, 1, float, Reduction::sum>);
     for_all({Shape::native}, trials(300'007), [](const Context& context, const Trial& trial) {
         reduce_by_key_is_right<std::int32_t, 2, std::int64_t, Reduction::min>(context, trial);
-        reduce_by_key_is_right<double, 1, double, Reduction::max>(context, trial);
+        if (context.device().fp64) {
+            reduce_by_key_is_right<double, 1, double, Reduction::max>(context, trial);
+        }
     });
 }
 

@@ -35,7 +35,9 @@ TEST_CASE("scans match the standard library, in place too") {
     });
     for_all({Shape::native}, trials(600'011), [](const Context& context, const Trial& trial) {
         scans_are_right<std::uint64_t>(context, trial);
-        scans_are_right<double>(context, trial);
+        if (context.device().fp64) {
+            scans_are_right<double>(context, trial);
+        }
     });
     for_all({Shape::tiled}, trials(600'011), scans_are_right<std::uint64_t>);
 }

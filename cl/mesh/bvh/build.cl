@@ -5,6 +5,11 @@
 #include "report.cl"
 #include "split.cl"
 
+/// Only infinities and NaNs have every bit of the exponent set. Mesa folds away a test by arithmetic, such as `x * 0`.
+BVH_INLINE int3 is_not_finite(float3 point) {
+    return (~as_int3(point) & 0x7f800000) == 0;
+}
+
 /// Reports the core's box, the farthest stray, and the first triangle that has a bad index or coordinate.
 kernel void bound_triangles(global const float* vertices, ulong vertices_offset, ulong vertex_count,
                             global const uint* triangles, ulong triangles_offset, uint count, global Report* report) {
@@ -20,9 +25,8 @@ kernel void bound_triangles(global const float* vertices, ulong vertices_offset,
         bool is_sound = max(max(indices.x, indices.y), indices.z) < vertex_count;
         if (is_sound) {
             const Corners corners = corners_of(mesh, triangle);
-            // Zero times anything finite is zero.
-            const float3 zeros = corners.a * 0 + corners.b * 0 + corners.c * 0;
-            is_sound = zeros.x + zeros.y + zeros.z == 0;
+            const int3 is_bad = is_not_finite(corners.a) | is_not_finite(corners.b) | is_not_finite(corners.c);
+            is_sound = (is_bad.x | is_bad.y | is_bad.z) == 0;
             const Box box = box_of(corners);
             if (contains(fence, box)) {
                 core = joined(core, box);

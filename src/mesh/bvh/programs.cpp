@@ -4,29 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <mutex>
 #include <string>
 
 namespace clbuf::mesh {
 namespace bvh {
 namespace {
-
-/// The largest group that every kernel built so far can take. A driver may allow less than the device does.
-struct GroupLimit {
-    explicit GroupLimit(const Context& context)
-        : size(std::min(context.device().max_work_group_size, context.device().max_work_item_sizes[0])) {}
-
-    void lower_for(const Module& module) {
-        const std::lock_guard lock(lowering);
-        for (const std::string& name : module.kernel_names()) {
-            size = std::min(size.load(), module.kernel(name).info().max_work_group_size);
-        }
-    }
-
-    std::atomic<std::size_t> size;
-    std::mutex lowering;
-};
 
 Module load_program(const Context& context, std::string_view file, ModuleOptions options = {}) {
     options = Bvh::module_options(context, std::move(options));
@@ -34,16 +16,13 @@ Module load_program(const Context& context, std::string_view file, ModuleOptions
     options.defines.insert({{"BVH_LEAF_SIZE", std::to_string(shape.leaf_size)},
                             {"BVH_TWIG_SIZE", std::to_string(shape.twig_size)},
                             {"BVH_CROWD", std::to_string(Shape::crowd)}});
-    Module module = Module::load(context, kernels(), file, options);
-    context.cached<GroupLimit>().lower_for(module);
-    return module;
+    return Module::load(context, kernels(), file, options);
 }
 
 /// Groups of `size` work-items, or the most allowed: one for every `items_each` of `count`, up to `most`.
-Range groups(const Context& context, std::size_t size, std::size_t count, std::size_t items_each, std::size_t most) {
-    size = std::min(size, context.cached<GroupLimit>().size.load());
+Range groups(std::size_t size, std::size_t count, std::size_t items_each, std::size_t most) {
     const std::size_t items_in_group = size * items_each;
-    return Range{std::min((count + items_in_group - 1) / items_in_group, most) * size}.groups_of(size);
+    return Range{std::min((count + items_in_group - 1) / items_in_group, most) * size}.groups_of_at_most(size);
 }
 
 } // namespace
@@ -61,11 +40,11 @@ Shape Shape::of(const Context& context) {
 
 Range shared_range(const Context& context, std::size_t count) {
     const std::size_t units = context.device().compute_units;
-    return is_cpu(context) ? groups(context, 1, count, 64, 16 * units) : groups(context, 256, count, 1, 8 * units);
+    return is_cpu(context) ? groups(1, count, 64, 16 * units) : groups(256, count, 1, 8 * units);
 }
 
 Range batch_range(const Context& context, std::size_t count) {
-    return is_cpu(context) ? groups(context, 1, count, 512, count) : groups(context, 64, count, 1, count);
+    return is_cpu(context) ? groups(1, count, 512, count) : groups(64, count, 1, count);
 }
 
 bool sorting_pays(const Context& context, std::size_t query_count, std::size_t triangle_count) {

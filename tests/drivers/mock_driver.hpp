@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace clbuf::test {
+
+// This test program defines some of OpenCL's entry points itself, and passes each call on to the real library. It has
+// two PoCL devices. The first claims the driver version "9.9", which nobody has tested.
+
+/// While it lives, the driver behaves as its fields say.
+struct MockDriver {
+    MockDriver();
+    MockDriver(const MockDriver&) = delete;
+    MockDriver& operator=(const MockDriver&) = delete;
+    ~MockDriver();
+
+    /// Gives the most work-items that a kernel of this name can run in a group.
+    std::size_t (*group_limit)(const std::string& kernel) = nullptr;
+
+    /// If it is not empty, these replace the platform's name and the driver's version in a newly described device.
+    std::string platform;
+    std::string driver_version;
+
+    /// After each launch of this kernel, the first word of its parameter of that name is wrong.
+    std::string corrupted_kernel;
+    std::string corrupted_parameter;
+
+    std::size_t launches = 0;
+};
+
+} // namespace clbuf::test
