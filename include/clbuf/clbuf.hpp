@@ -17,3 +17,4 @@
 #include <clbuf/selection.hpp>
 #include <clbuf/typed_kernel.hpp>
 #include <clbuf/variable.hpp>
+#include <clbuf/verify.hpp>

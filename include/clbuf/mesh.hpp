@@ -18,3 +18,4 @@
 #include <clbuf/mesh/threads.hpp>
 #include <clbuf/mesh/topology.hpp>
 #include <clbuf/mesh/transform.hpp>
+#include <clbuf/mesh/verify.hpp>

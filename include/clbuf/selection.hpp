@@ -20,8 +20,8 @@ std::size_t allowed_device_count(DeviceFilter type = {});
 /// The default ranking: by type, then a device with memory of its own, then compute units, then memory.
 bool is_better(const Device& first, const Device& second);
 
-// The functions below choose among the allowed devices. They pass over a refused driver, and over an emulator unless it
-// is asked for.
+// The functions below choose among the allowed devices. They pass over a driver that is refused or has failed its
+// self-test, and over an emulator unless it is asked for.
 
 /// The first device that satisfies `predicate`.
 std::optional<Device> find_device(const std::function<bool(const Device&)>& predicate, DeviceFilter type = {});

@@ -1,5 +1,6 @@
 #include "algorithm/programs.hpp"
 
+#include "algorithm/known_answers.hpp"
 #include "algorithm/tuning.hpp"
 #include "base/access.hpp"
 
@@ -11,6 +12,7 @@
 namespace clbuf::detail {
 
 FittedModule build_fitted(const Context& context, std::size_t group, const std::function<Module(std::size_t)>& build) {
+    require_self_test(context, core_self_test());
     for (;; group /= 2) {
         Module module = build(group);
         const auto fits = [&](const std::string& name) {

@@ -1,21 +1,10 @@
 #include "context/build_settings.hpp"
 
+#include "base/disk_store.hpp"
 #include "base/text.hpp"
 
 namespace clbuf::detail {
 namespace {
-
-std::filesystem::path default_cache_folder() {
-    if (const auto named = environment("CLBUF_CACHE_DIR")) {
-        return lower_case(*named) == "off" ? "" : *named;
-    }
-    // The XDG specification has programs ignore a relative path.
-    if (const std::filesystem::path base = environment("XDG_CACHE_HOME").value_or(""); base.is_absolute()) {
-        return base / "clbuf";
-    }
-    const auto home = environment("HOME");
-    return home ? std::filesystem::path(*home) / ".cache/clbuf" : "";
-}
 
 std::vector<std::filesystem::path> default_kernel_folders() {
     auto folders = split(environment("CLBUF_KERNEL_DIR").value_or(""), ':');

@@ -1,6 +1,8 @@
 #include "device/selection.hpp"
 
+#include "base/disk_store.hpp"
 #include "base/text.hpp"
+#include "device/verdicts.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -29,9 +31,13 @@ Wish wish_of(const DeviceChoice& choice) {
     return {environment("CLBUF_DEVICE").value_or("best"), "CLBUF_DEVICE"};
 }
 
+bool is_type_name(std::string_view word) {
+    return word == "cpu" || word == "gpu" || word == "accelerator" || word == "emulator";
+}
+
 bool matches(const Device& device, std::string_view wish) {
     const std::string word = lower_case(wish);
-    if (word == "cpu" || word == "gpu" || word == "accelerator" || word == "emulator") {
+    if (is_type_name(word)) {
         return word == to_string(device.type);
     }
     // Three digits or more are part of a name, as in "4090".
@@ -69,6 +75,12 @@ bool is_unwanted_emulator(const Device& device, bool is_asked_for) {
     return device.type == DeviceType::emulator && !is_asked_for;
 }
 
+/// What went wrong in the device's last self-test, if anything did.
+std::string self_test_failure(const Device& device, const ContextOptions& options) {
+    return Verdicts(options.cache_folder ? *options.cache_folder : default_cache_folder(), options.cache_limit)
+        .failure_of(device);
+}
+
 Device configured(Device device, const ContextOptions& options) {
     if (!options.configure) {
         return device;
@@ -93,7 +105,8 @@ Device configured(Device device, const ContextOptions& options) {
 std::vector<Device> candidates(DeviceFilter type) {
     std::vector<Device> found = allowed_devices(type);
     std::erase_if(found, [&](const Device& device) {
-        return is_unwanted_emulator(device, type.has_value()) || !shortfall(device, {}).empty();
+        return is_unwanted_emulator(device, type.has_value()) || !shortfall(device, {}).empty() ||
+               !self_test_failure(device, {}).empty();
     });
     return found;
 }
@@ -125,6 +138,7 @@ std::vector<Device> select_devices(const ContextOptions& options) {
     }
 
     const Wish wish = wish_of(options.device);
+    const bool is_automatic = lower_case(wish.text) == "best" || is_type_name(lower_case(wish.text));
     std::vector<Device> suitable;
     std::string reasons;
     for (const Device& detected : devices()) {
@@ -136,6 +150,10 @@ std::vector<Device> select_devices(const ContextOptions& options) {
             reason = "gives wrong results, and is taken only when it is named";
         } else if (std::ranges::count(allowed, device.number) == 0) {
             reason = "is not on the allow-list (CLBUF_ALLOWED_DEVICES)";
+        } else if (const std::string failure = self_test_failure(device, options); is_automatic && !failure.empty()) {
+            reason = fmt::format(
+                "failed its self-test with driver {} ({}); to try again, run `CLBUF_DEVICE={} clbuf devices --verify`",
+                device.driver_version, failure, device.number);
         }
         if (reason.empty()) {
             suitable.push_back(device);

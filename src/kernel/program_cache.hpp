@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/disk_store.hpp"
+#include "base/disk_store.hpp"
 #include "kernel/program.hpp"
 
 #include <list>

@@ -26,6 +26,13 @@ TEST_CASE("devices still lists them when CLBUF_DEVICE matches none") {
     CHECK(outcome.err.find("CLBUF_DEVICE 'abacus'") != std::string::npos);
 }
 
+TEST_CASE("devices --verify reports on the default device") {
+    const auto outcome = run_clbuf({"devices", "--verify"});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out.find(clbuf::select_device().driver_version) != std::string::npos);
+    CHECK(outcome.out.find("ok       sort") != std::string::npos);
+}
+
 TEST_CASE("with no driver, the error says what to install") {
     const clbuf::test::TempFolder no_drivers;
     const auto outcome =

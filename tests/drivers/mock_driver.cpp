@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
@@ -101,7 +102,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (mock == nullptr) {
         return launch(event);
     }
-    ++mock->launches;
+    mock->launched.insert(name_of(kernel));
     if (group != nullptr && group[0] > limit_of(kernel)) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <set>
 #include <string>
 
 namespace clbuf::test {
@@ -27,7 +27,8 @@ struct MockDriver {
     std::string corrupted_kernel;
     std::string corrupted_parameter;
 
-    std::size_t launches = 0;
+    /// The names of the kernels that have been launched.
+    std::set<std::string> launched;
 };
 
 } // namespace clbuf::test

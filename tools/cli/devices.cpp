@@ -3,6 +3,10 @@
 
 #include <clbuf/context.hpp>
 #include <clbuf/error.hpp>
+#include <clbuf/verify.hpp>
+#ifdef CLBUF_HAS_MESH
+#include <clbuf/mesh/verify.hpp>
+#endif
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
@@ -103,12 +107,26 @@ void list_devices(bool as_json) {
     }
 }
 
+void verify_device() {
+#ifdef CLBUF_HAS_MESH
+    const Verification verification = mesh::verify_all(Context());
+#else
+    const Verification verification = verify(Context());
+#endif
+    std::cout << "clbuf    " CLBUF_VERSION "\n" << verification << std::flush;
+    if (!verification.passed()) {
+        throw Error(fmt::format("{} failed the self-test", verification.device.name));
+    }
+}
+
 } // namespace
 
 void add_devices(CLI::App& app) {
     CLI::App* command = app.add_subcommand("devices", "List the OpenCL devices and their facts (sizes in bytes)");
-    const CLI::Option* json = command->add_flag("--json")->description("Print JSON");
-    command->callback([json] { list_devices(json->count() > 0); });
+    CLI::Option* const json = command->add_flag("--json")->description("Print JSON");
+    const CLI::Option* verifies =
+        command->add_flag("--verify")->description("Check that the default device gives right answers")->excludes(json);
+    command->callback([json, verifies] { verifies->count() > 0 ? verify_device() : list_devices(json->count() > 0); });
 }
 
 } // namespace clbuf::cli

@@ -1,5 +1,7 @@
 #include "programs.hpp"
 
+#include "../device/known_answers.hpp"
+
 #include <clbuf/mesh/bvh.hpp>
 
 #include <algorithm>
@@ -11,6 +13,7 @@ namespace bvh {
 namespace {
 
 Module load_program(const Context& context, std::string_view file, ModuleOptions options = {}) {
+    clbuf::detail::require_self_test(context, detail::self_test());
     options = Bvh::module_options(context, std::move(options));
     const Shape shape = Shape::of(context);
     options.defines.insert({{"BVH_LEAF_SIZE", std::to_string(shape.leaf_size)},

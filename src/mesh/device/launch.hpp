@@ -3,6 +3,7 @@
 // What the host code needs to bind and launch the kernels under cl/mesh/device and cl/mesh/analysis.
 
 #include "../bvh/programs.hpp"
+#include "known_answers.hpp"
 
 #include <clbuf/mesh/bvh.hpp>
 #include <clbuf/typed_kernel.hpp>
@@ -19,6 +20,7 @@ using Count = std::size_t;
 constexpr std::uint32_t none = 0xffffffff;
 
 inline Module load_module(const Context& context, std::string_view file) {
+    clbuf::detail::require_self_test(context, self_test());
     return Module::load(context, kernels(), file, Bvh::module_options(context));
 }
 

@@ -2,6 +2,7 @@ mesh_sources += files(
   'bodies.cpp',
   'device_mesh.cpp',
   'inside.cpp',
+  'known_answers.cpp',
   'linking.cpp',
   'normals.cpp',
   'orientation.cpp',

@@ -7,6 +7,9 @@
 
 namespace clbuf::detail {
 
+/// What CLBUF_CACHE_DIR names, or else `clbuf` in the user's cache folder. It is empty for none.
+std::filesystem::path default_cache_folder();
+
 /// A folder of values by key, bounded in size. Any number of processes may use it at once.
 class DiskStore {
 public:

@@ -1,4 +1,4 @@
-#include "kernel/disk_store.hpp"
+#include "base/disk_store.hpp"
 
 #include "base/text.hpp"
 
@@ -30,6 +30,18 @@ std::string entry_head(std::string_view key, std::string_view value) {
 }
 
 } // namespace
+
+std::filesystem::path default_cache_folder() {
+    if (const auto named = environment("CLBUF_CACHE_DIR")) {
+        return lower_case(*named) == "off" ? "" : *named;
+    }
+    // The XDG specification has programs ignore a relative path.
+    if (const std::filesystem::path base = environment("XDG_CACHE_HOME").value_or(""); base.is_absolute()) {
+        return base / "clbuf";
+    }
+    const auto home = environment("HOME");
+    return home ? std::filesystem::path(*home) / ".cache/clbuf" : "";
+}
 
 std::filesystem::path DiskStore::path_of(std::string_view key) const {
     return folder_ / digest_of(key).append(entry_suffix);

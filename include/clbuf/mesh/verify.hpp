@@ -1,0 +1,10 @@
+#pragma once
+
+#include <clbuf/verify.hpp>
+
+namespace clbuf::mesh {
+
+/// The checks of clbuf::verify(), followed by those of closest points, rays and topology.
+Verification verify_all(const Context& context);
+
+} // namespace clbuf::mesh
