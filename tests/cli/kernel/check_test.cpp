@@ -64,6 +64,7 @@ TEST_CASE("all of cl/ passes check, with no warning") {
     for (const fs::path& file : unchecked) {
         std::vector<std::string> words{"check", "-I", root, file};
         words.insert(words.end(), macros[file.parent_path()].begin(), macros[file.parent_path()].end());
+        words.insert(words.end(), macros[file].begin(), macros[file].end());
         const auto outcome = run_clbuf(words);
         INFO("a new macro goes in tests/cli/kernel/library_macros.txt\n", outcome.err);
         check_outcome(outcome, 0, {file.string() + ": "});
