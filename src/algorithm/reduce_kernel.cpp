@@ -121,7 +121,8 @@ Range ReduceKernel::range(std::size_t chunk_count, std::size_t width) const {
 }
 
 Buffer ReduceKernel::total_chunks(const RawView& values, std::size_t width, Chunks chunks) const {
-    Buffer totals = operator_.make_totals(values, chunks.count * width);
+    // An empty buffer would be a null pointer, and llvmpipe makes the first read of a loop that has no turns.
+    Buffer totals = operator_.make_totals(values, std::max<std::size_t>(chunks.count * width, 1));
     const ReduceStep step{.count = values.value_count(), .width = width, .chunk_size = chunks.size, .writes_totals = 1};
     kernel_(range(chunks.count, width), step, with_offset(values), totals, with_offset(totals.view().view(0, 0)));
     return totals;
