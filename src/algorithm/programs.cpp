@@ -14,14 +14,14 @@ namespace clbuf::detail {
 FittedModule build_fitted(const Context& context, std::size_t group, const std::function<Module(std::size_t)>& build) {
     require_self_test(context, core_self_test());
     for (;; group /= 2) {
-        Module module = build(group);
+        const Module module = build(group);
         const auto fits = [&](const std::string& name) {
             const KernelInfo kernel = module.kernel(name).info();
             return group <= kernel.max_work_group_size && kernel.local_memory <= context.device().local_memory;
         };
         // A kernel that does not fit even the smallest group is left for its launch to refuse, which says why.
         if (group <= smallest_tiled_group || std::ranges::all_of(module.kernel_names(), fits)) {
-            return {std::move(module), group};
+            return {module, group};
         }
     }
 }

@@ -16,6 +16,7 @@ namespace {
 MockDriver* mock = nullptr;
 cl_mem to_corrupt = nullptr;
 
+[[maybe_unused]] const int with_pocl_alone = setenv("OCL_ICD_VENDORS", "pocl.icd", 0);
 [[maybe_unused]] const int with_two_pocl_devices = setenv("POCL_DEVICES", "pthread pthread", 1);
 
 std::string name_of(cl_kernel kernel) {
