@@ -5,8 +5,6 @@
 #include "pair.hpp"
 #include "pieces.hpp"
 
-#include <clbuf/mesh/threads.hpp>
-
 namespace clbuf::mesh {
 namespace {
 
@@ -14,26 +12,6 @@ namespace {
 /// Gives nothing if the target is a point cloud.
 using DirectionMeasurer =
     std::function<std::optional<detail::Measurements>(bool is_from_a, const Transform&, const Monitor&)>;
-
-/// Builds the modules that every such comparison runs side by side, not one after another as they are first used.
-void load_kernels(const Context& context, const CompareOptions& options, bool has_two_surfaces) {
-    // Drivers for the CPU build one at a time anyway.
-    if (bvh::is_cpu(context)) {
-        return;
-    }
-    std::vector<void (*)(const Context&)> loaders{[](const Context& owner) { owner.cached<bvh::BuildProgram>(); },
-                                                  [](const Context& owner) { owner.cached<bvh::ClosestProgram>(); },
-                                                  detail::load_survey_kernels, detail::load_link_kernels,
-                                                  detail::load_distance_kernels};
-    if (has_two_surfaces) {
-        loaders.insert(loaders.end(), {detail::load_sample_kernels, detail::load_hausdorff_kernels});
-    }
-    if (options.is_signed) {
-        loaders.insert(loaders.end(),
-                       {detail::load_body_kernels, detail::load_orient_kernels, detail::load_inside_kernels});
-    }
-    parallel_for(loaders.size(), 1, [&](std::size_t index, std::size_t) { loaders[index](context); });
-}
 
 /// The share of the progress that an alignment stands for.
 double aligning_share(const CompareOptions& options) {
@@ -113,7 +91,6 @@ void compare_in_pieces(Comparison& result, const Context& context, const Mesh& a
 } // namespace
 
 Comparison compare(const DeviceMesh& a, const DeviceMesh& b, const CompareOptions& options, const Monitor& monitor) {
-    load_kernels(a.context(), options, !a.triangles().empty() && !b.triangles().empty());
     Comparison result;
     compare_whole(result, a, b, options, true, monitor);
     return result;
@@ -121,7 +98,6 @@ Comparison compare(const DeviceMesh& a, const DeviceMesh& b, const CompareOption
 
 Comparison compare(const Context& context, const Mesh& a, const Mesh& b, const CompareOptions& options,
                    const Monitor& monitor) {
-    load_kernels(context, options, !a.triangles.empty() && !b.triangles.empty());
     // The progress of a second attempt carries on from that of the first.
     double reached = 0;
     const Monitor first_attempt{[&](double done) { monitor.report(reached = done); }, monitor.stop};

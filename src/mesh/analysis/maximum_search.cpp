@@ -169,10 +169,6 @@ private:
 
 } // namespace
 
-void load_hausdorff_kernels(const Context& context) {
-    context.cached<HausdorffKernels>();
-}
-
 double search_maximum(MeasuredMesh& source, const DeviceMesh& target, double diagonal, std::size_t probe_budget,
                       const Monitor& monitor) {
     return MaximumSearch(source, target, diagonal).run(probe_budget, monitor) + source.noise;

@@ -36,10 +36,6 @@ BufferView<T> part_of(const std::optional<BufferView<T>>& view, std::size_t firs
 
 } // namespace
 
-void load_distance_kernels(const Context& context) {
-    context.cached<DistanceKernels>();
-}
-
 Placement placement_between(const Point& from, const Transform& transform, const Point& to) {
     const Point shift = minus(transform(from), to);
     const auto matrix = transform.matrix();

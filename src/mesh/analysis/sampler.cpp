@@ -24,10 +24,6 @@ constexpr std::array reasons{&Importance::area, &Importance::core_area, &Importa
 
 } // namespace
 
-void load_sample_kernels(const Context& context) {
-    context.cached<SampleKernels>();
-}
-
 Sampler::Sampler(const DeviceMesh& mesh, const Importance& shares, const std::optional<VertexDistances>& measured)
     : mesh_(mesh), scale_(area_scale(mesh.core_bounds(), mesh.bounds())),
       // The host sums the blocks, and a sample walks through one of them.

@@ -20,10 +20,6 @@ struct BodyKernels {
 
 } // namespace
 
-void load_body_kernels(const Context& context) {
-    context.cached<BodyKernels>();
-}
-
 Bodies find_bodies(const DeviceMesh& mesh, const Links& links) {
     const Context context = mesh.context();
     const BodyKernels& kernels = context.cached<BodyKernels>();

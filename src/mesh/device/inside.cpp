@@ -20,10 +20,6 @@ struct InsideKernels {
 
 } // namespace
 
-void load_inside_kernels(const Context& context) {
-    context.cached<InsideKernels>();
-}
-
 void find_inside(const DeviceMesh& mesh, const In<float>& points, const In<std::uint32_t>& order, const In<Hit>& hits,
                  const Out<std::uint8_t>& is_inside) {
     const Context context = mesh.context();

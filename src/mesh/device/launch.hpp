@@ -24,16 +24,6 @@ inline Module load_module(const Context& context, std::string_view file) {
     return Module::load(context, kernels(), file, Bvh::module_options(context));
 }
 
-// Each of these builds a module now, which its first use would do otherwise.
-void load_survey_kernels(const Context& context);
-void load_link_kernels(const Context& context);
-void load_body_kernels(const Context& context);
-void load_orient_kernels(const Context& context);
-void load_inside_kernels(const Context& context);
-void load_distance_kernels(const Context& context);
-void load_sample_kernels(const Context& context);
-void load_hausdorff_kernels(const Context& context);
-
 /// A kernel sees an empty buffer as a null pointer.
 template <class T>
 BufferGPU<T> null_buffer(const Context& context) {

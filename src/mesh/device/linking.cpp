@@ -174,10 +174,6 @@ private:
 
 } // namespace
 
-void load_link_kernels(const Context& context) {
-    context.cached<LinkKernels>();
-}
-
 Links link_triangles(const DeviceMesh& mesh, double tolerance) {
     return Linker(mesh).run(tolerance);
 }

@@ -84,14 +84,15 @@ public:
 private:
     /// Each body gets up to 1,024 probes, and fewer where there are many. Even then a large one keeps its share.
     void send_probes(float scale) {
-        constexpr double all_probes = 1 << 18;
+        constexpr double all_probes = 1 << 15;
         const double all_triangles = std::transform_reduce(bodies_.begin(), bodies_.end(), 0.0, std::plus(),
                                                            [](const Body& body) { return body.triangles; });
         double expected = 0;
         for (std::uint32_t body = 0; body < bodies_.size(); ++body) {
             const double triangles = bodies_[body].triangles;
             const double share = std::max(1 / static_cast<double>(bodies_.size()), triangles / all_triangles);
-            const double quota = std::clamp(all_probes * share, std::min(triangles, 16.0), 1024.0);
+            const double quota =
+                std::clamp(all_probes * share, std::min(triangles, 16.0), std::min(64 * triangles, 1024.0));
             rules_.push_back({static_cast<float>(quota / triangles), body, 1, 1});
             expected += quota;
         }
@@ -284,10 +285,6 @@ private:
 };
 
 } // namespace
-
-void load_orient_kernels(const Context& context) {
-    context.cached<OrientKernels>();
-}
 
 BodyVerdicts judge_bodies(const Context& context, std::span<const Body> bodies, const Bounds& core, const Bounds& whole,
                           const PieceTour& tour) {

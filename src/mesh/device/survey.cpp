@@ -62,10 +62,6 @@ Bounds stray_fence(const Bounds& trimmed) {
 
 } // namespace
 
-void load_survey_kernels(const Context& context) {
-    context.cached<SurveyKernels>();
-}
-
 Fence::Fence(const Bounds& box) : low(narrowed(box.min)), high(narrowed(box.max)) {}
 
 Bounds trimmed_bounds(std::vector<Point> sample) {
