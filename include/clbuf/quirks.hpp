@@ -9,7 +9,7 @@ namespace clbuf {
 struct Quirks {
     /// Why this driver cannot be trusted, and what to install. Unless it is empty, no context takes the device.
     std::string refusal;
-    /// Whether clbuf's test suites have passed on this version of the driver. If not, the libraries run a self-test
+    /// Whether this is a version of the driver that clbuf is developed on. If not, the libraries run a self-test
     /// before they first build their own kernels.
     bool tested = false;
 
