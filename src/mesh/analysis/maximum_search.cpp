@@ -119,7 +119,8 @@ private:
             // The first round, at the centres, is free: it settles surfaces that are the same. A later one leaves most
             // of the allowance for those that follow the worst patches down.
             if (round > 0) {
-                keep_highest(open, round < most_rounds ? std::min(capacity_, (allowance - spent) / 4) : 0);
+                const std::size_t limit = surfaces_coincide() ? allowance / 8 : allowance;
+                keep_highest(open, round < most_rounds && spent < limit ? std::min(capacity_, (limit - spent) / 4) : 0);
                 spent += open.count();
             }
             BufferGPU<SurfaceDistance> distances(context_, open.count(), uninitialized, {.name = "probe distances"});
@@ -134,6 +135,9 @@ private:
         progress_.fill(Progress{});
         return spent;
     }
+
+    /// Whether no gap has been found yet. More probes could then do little but tighten the bound, so fewer are spent.
+    bool surfaces_coincide() const { return read_one(source_.peaks).all <= tolerance_.absolute; }
 
     /// Gives up on all but the `most` patches with the highest bounds. Theirs then stand in the result.
     void keep_highest(Patches& open, std::size_t most) {
