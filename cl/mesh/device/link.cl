@@ -66,6 +66,19 @@ kernel void link_sides(global const uint* triangles, uint count, global uint* sl
     }
 }
 
+/// Whether a triangle with the sides `others` across it is part of a closed body of two or four faces. That may be a
+/// triangle or a quad that is stored with both of its sides.
+INLINE bool is_in_pillow(global const uint* across, uint3 others) {
+    if (others.x == NONE || others.y == NONE) {
+        return false;
+    }
+    const uint first = across[next_side(others.x)] / 3;
+    const uint second = across[next_side(next_side(others.x))] / 3;
+    const uint3 neighbours = others / 3;
+    return neighbours.x == neighbours.y || (others.z != NONE && min(first, second) == min(neighbours.y, neighbours.z) &&
+                                            max(first, second) == max(neighbours.y, neighbours.z));
+}
+
 /// Marks and counts the open edges, and marks the irregular triangles. A duplicate's open sides are not counted again.
 kernel void find_boundary(global const uint* triangles, global const uint* across, global const uint* originals,
                           uint count, global uchar* on_boundary, global uchar* is_irregular,
@@ -75,8 +88,7 @@ kernel void find_boundary(global const uint* triangles, global const uint* acros
     FOR_SHARE(triangle, count) {
         const uint3 others = vload3(triangle, across);
         const bool collapsed = is_collapsed(vload3(triangle, triangles));
-        // Two sides that lead to one triangle make it a copy of this one.
-        bool irregular = collapsed | (others.x != NONE && others.x / 3 == others.y / 3);
+        bool irregular = collapsed | is_in_pillow(across, others);
         for (uint side = 3 * triangle; side < 3 * triangle + 3 && !collapsed; ++side) {
             if (across[side] == NONE) {
                 on_boundary[triangles[side]] = on_boundary[triangles[next_side(side)]] = 1;

@@ -159,6 +159,13 @@ TEST_CASE("a lone two-sided triangle is open [small]") {
     CHECK(mesh.neighbours().originals.download() == std::vector<std::uint32_t>{0, 0});
 }
 
+TEST_CASE("a lone quad whose two sides are cut differently is open") {
+    const Mesh quad = flat_sheet(1, 0, 0);
+    const DeviceMesh mesh(shared_context(), with_faces_of(quad, reversed(with_other_diagonals(quad))));
+    CHECK(mesh.neighbours().boundary_edges == 4);
+    CHECK(mesh.area() == 1);
+}
+
 TEST_CASE("a hub or a spine with very many triangles is linked right") {
     constexpr std::uint32_t count = 20'000;
     Mesh fan{.vertices = {{0, 0, 0}, {0, 0, 1}}};
