@@ -21,7 +21,7 @@ kernel void sum_corner_normals(global const float* vertices, ulong vertices_offs
         for (uint corner = first_corner[vertex]; corner != NONE; corner = next_corner[corner]) {
             const Corners t = corners_from(vertices + vertices_offset, triangles + triangles_offset, corner);
             const float3 share = corner_normal(edges_of(t)) * ((facing ? facing[corner / 3] : 1) * 0x1p40f);
-            if (is_finite_point(share) && (!originals || originals[corner / 3] == corner / 3)) {
+            if (bvh_is_finite(share) && (!originals || originals[corner / 3] == corner / 3)) {
                 sum += (long3)((long)share.x, (long)share.y, (long)share.z);
             }
         }

@@ -50,7 +50,7 @@ kernel void bound_vertices(global const float* positions, global const uchar* is
         if (is_used && !is_used[vertex]) {
             continue;
         }
-        if (is_finite_point(point)) {
+        if (bvh_is_finite(point)) {
             ++used;
             all = joined(all, (Box){point, point});
             if (is_within(fence, point)) {

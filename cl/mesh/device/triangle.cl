@@ -2,6 +2,7 @@
 #ifndef CLBUF_MESH_TRIANGLE_CL
 #define CLBUF_MESH_TRIANGLE_CL
 
+#include "../bvh/layout.cl"
 #include "parallel.cl"
 
 /// Three corners, starting at any one of them.
@@ -35,10 +36,6 @@ INLINE float magnitude(float3 v) {
 INLINE float length_of(float3 v) {
     const float size = larger(magnitude(v), FLT_MIN);
     return size * sqrt(dot_product(v / size, v / size));
-}
-
-INLINE bool is_finite_point(float3 p) {
-    return (fabs(p.x) < INFINITY) & (fabs(p.y) < INFINITY) & (fabs(p.z) < INFINITY);
 }
 
 INLINE float3 load_point(global const float* points, size_t index) {

@@ -71,7 +71,10 @@ void compare_whole(Comparison& result, DeviceMesh a, DeviceMesh b, const Compare
 void compare_in_pieces(Comparison& result, const Context& context, const Mesh& a, const Mesh& b,
                        const CompareOptions& options, const Monitor& monitor) {
     result = {.alignment = result.alignment, .a = summary_of(a), .b = summary_of(b)};
-    detail::check_pair(DeviceMesh(context, detail::thinned(a)), DeviceMesh(context, detail::thinned(b)));
+    const auto sample = [&](const Mesh& mesh) {
+        return DeviceMesh(context, detail::thinned(detail::whole_region(mesh)));
+    };
+    detail::check_pair(sample(a), sample(b));
     if (options.align && !result.alignment) {
         const std::size_t most = detail::triangles_that_fit(context) / 4;
         result.alignment = align(context, detail::simplified(a, most), detail::simplified(b, most), *options.align,

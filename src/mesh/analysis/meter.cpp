@@ -55,7 +55,6 @@ Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh) {
     // The topology's tables are gone again before the tree takes its memory.
     mesh.neighbours();
     if (is_signed) {
-        mesh.bodies();
         orientation_ = &mesh.orientation();
     }
     mesh.bvh();

@@ -22,10 +22,10 @@ class PieceWalk {
 public:
     PieceWalk(const Context& context, Region source, const Mesh& target, bool is_signed, const Monitor& monitor)
         : context_(context), monitor_(monitor), target_(whole_region(target)), source_(std::move(source)) {
-        const Survey target_survey = survey(DeviceMesh(context, thinned(target)));
+        const Survey target_survey = survey(DeviceMesh(context, thinned(target_)));
         options_.weld_tolerance = default_weld_tolerance(target_survey);
         diagonal_ = smaller_diagonal(target_survey.core_bounds.diagonal(),
-                                     DeviceMesh(context, thinned(source_.mesh)).core_bounds().diagonal());
+                                     DeviceMesh(context, thinned(source_)).core_bounds().diagonal());
         if (is_signed) {
             solid_.emplace(context, target_, options_, limit_, monitor.part(0, 0));
         }

@@ -119,8 +119,7 @@ void bisect_long_triangles(Region& region, double length) {
     region.mesh.triangles = std::move(triangles);
 }
 
-Mesh thinned(const Mesh& mesh) {
-    const Region whole = whole_region(mesh);
+Mesh thinned(const Region& whole) {
     std::vector<std::uint32_t> items;
     for (std::size_t item = 0; item < whole.size(); item += whole.size() / 1021 + 1) {
         items.push_back(static_cast<std::uint32_t>(item));

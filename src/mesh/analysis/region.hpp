@@ -34,8 +34,8 @@ std::array<std::vector<std::uint32_t>, 2> halves(const Mesh& mesh, std::span<con
 /// Cuts each triangle that has a side longer than `length` in two, across its longest side.
 void bisect_long_triangles(Region& region, double length);
 
-/// A thousand or so of a mesh's triangles or points: enough to tell its size and that of its edges.
-Mesh thinned(const Mesh& mesh);
+/// A thousand or so of a region's triangles or points: enough to tell its size and that of its edges.
+Mesh thinned(const Region& whole);
 
 /// A stand-in of at most `most` triangles or points, made by merging the vertices in each cell of a grid.
 Mesh simplified(const Mesh& mesh, std::size_t most);
