@@ -8,14 +8,21 @@ foreach layer : ['base', 'device', 'memory', 'context', 'buffer', 'kernel', 'alg
   subdir(layer)
 endforeach
 
+# Users of a DLL must declare its names as imports.
+api_arguments = host_machine.system() == 'windows' and get_option('default_library') != 'static' ? ['-DCLBUF_DLL'] : []
+
 clbuf_library = library('clbuf', core_sources,
   include_directories: [public_headers, private_headers],
+  cpp_args: [api_arguments, '-DCLBUF_BUILDING_CORE'],
+  gnu_symbol_visibility: 'inlineshidden',
   dependencies: [opencl, spdlog, threads],
   version: meson.project_version(),
   install: true)
-clbuf_dep = declare_dependency(link_with: clbuf_library, include_directories: public_headers)
+clbuf_dep = declare_dependency(link_with: clbuf_library, include_directories: public_headers,
+  compile_args: api_arguments)
 meson.override_dependency('clbuf', clbuf_dep)
-pkgconfig.generate(clbuf_library, description: 'Typed, pooled OpenCL buffers and checked kernel launches')
+pkgconfig.generate(clbuf_library, extra_cflags: api_arguments,
+  description: 'Typed, pooled OpenCL buffers and checked kernel launches')
 
 if get_option('mesh')
   subdir('mesh')

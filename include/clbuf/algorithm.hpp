@@ -13,11 +13,12 @@
 #include <clbuf/algorithm/scan.hpp>
 #include <clbuf/algorithm/select_ranks.hpp>
 #include <clbuf/algorithm/sort.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/sources.hpp>
 
 namespace clbuf {
 
 /// The primitives' own OpenCL C files, under "algorithm/".
-const Sources& algorithm_kernels();
+CLBUF_API const Sources& algorithm_kernels();
 
 } // namespace clbuf

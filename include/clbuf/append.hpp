@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/kernel.hpp>
 
 #include <array>
@@ -22,7 +23,8 @@ inline AppendTarget append_to(Buffer& buffer) {
 using AppendingArgument = std::variant<AppendTarget, Argument>;
 
 /// The form of launch_appending() for arguments that are chosen at run time.
-void launch_appending_with(const Kernel& kernel, const Range& range, std::span<const AppendingArgument> arguments);
+CLBUF_API void launch_appending_with(const Kernel& kernel, const Range& range,
+                                     std::span<const AppendingArgument> arguments);
 
 /// Launches and waits. If a target was too small, it grows that and launches again, so nothing is dropped.
 /// New elements follow a target's present ones, in no set order. A target can reach 2^32 - 1 elements.

@@ -2,6 +2,7 @@
 
 #include <clbuf/context_options.hpp>
 #include <clbuf/detail.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/memory.hpp>
 #include <clbuf/native.hpp>
 #include <clbuf/profile.hpp>
@@ -20,7 +21,7 @@ struct ContextState;
 /// One device with its queues, its memory pools and its live buffers.
 /// A Context is a handle: copies share the state, which lives as long as any copy or buffer does.
 /// Any thread may use it, but a forked child process may not.
-class Context {
+class CLBUF_API Context {
 public:
     /// Opens the best allowed device, or the one that CLBUF_DEVICE names.
     Context();

@@ -2,6 +2,8 @@
 
 // Names that the public classes need in order to be declared. Applications have no use for them.
 
+#include <clbuf/export.hpp>
+
 #include <memory>
 
 namespace clbuf::detail {
@@ -13,7 +15,7 @@ struct Access;
 class Loan;
 
 /// Ends a loan, and logs any error, since a destructor cannot throw it.
-struct EndLoan {
+struct CLBUF_API EndLoan {
     void operator()(Loan* loan) const noexcept;
 };
 

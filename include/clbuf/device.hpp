@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/native.hpp>
 #include <clbuf/quirks.hpp>
 
@@ -19,7 +20,7 @@ namespace clbuf {
 enum class DeviceType { gpu, accelerator, cpu, emulator };
 
 /// The type's name, such as "gpu".
-std::string_view to_string(DeviceType type);
+CLBUF_API std::string_view to_string(DeviceType type);
 
 /// An OpenCL version, such as {1, 2}.
 struct Version {
@@ -31,7 +32,7 @@ struct Version {
 };
 
 /// The facts about one OpenCL device. Memory sizes are in bytes.
-struct Device {
+struct CLBUF_API Device {
     std::size_t number = 0; ///< Its place in devices(), which is also its identity and its order.
     DeviceType type = DeviceType::cpu;
     std::string name;
@@ -64,15 +65,15 @@ struct Device {
 };
 
 /// Prints the number and the description.
-std::ostream& operator<<(std::ostream& stream, const Device& device);
+CLBUF_API std::ostream& operator<<(std::ostream& stream, const Device& device);
 
 /// Restricts a search to one type of device. Left empty, it allows any.
 using DeviceFilter = std::optional<DeviceType>;
 
 /// The devices of every platform, whether this process is allowed to use them or not. There are none if no driver is
 /// installed. <clbuf/selection.hpp> has the ways to choose among them.
-std::vector<Device> devices(DeviceFilter type = {});
-std::size_t device_count(DeviceFilter type = {});
+CLBUF_API std::vector<Device> devices(DeviceFilter type = {});
+CLBUF_API std::size_t device_count(DeviceFilter type = {});
 
 /// Says which device to use: that very device, the best of a type, or text. The text is "best", a type's name, a device
 /// number, or part of a device's, vendor's or platform's name. An empty choice stands for the text in CLBUF_DEVICE, or

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/argument.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/range.hpp>
 
 #include <array>
@@ -26,7 +27,7 @@ struct Declared {
 enum class AddressSpace { none, global, constant, local };
 
 /// One parameter of a kernel.
-struct Parameter {
+struct CLBUF_API Parameter {
     std::string name;
     std::string type_name; ///< The type as it was declared, without qualifiers or `*`.
     AddressSpace space = AddressSpace::none;
@@ -39,7 +40,7 @@ struct Parameter {
 };
 
 /// A kernel's signature and its needs on this device.
-struct KernelInfo {
+struct CLBUF_API KernelInfo {
     std::string name;
     std::vector<Parameter> parameters;
     std::size_t local_memory = 0;   ///< The bytes of local memory that it declares itself.
@@ -52,7 +53,7 @@ struct KernelInfo {
 };
 
 /// One kernel of a Module. Copies share it, and any thread may launch it.
-class Kernel {
+class CLBUF_API Kernel {
 public:
     Kernel(const Kernel&) = default;
     Kernel& operator=(const Kernel&) = default;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/detail.hpp>
+#include <clbuf/export.hpp>
 
 #include <cstddef>
 #include <span>
@@ -8,7 +9,7 @@
 namespace clbuf {
 
 /// A buffer's bytes as host memory, until this object is destroyed. It is the untyped base of Mapping.
-class RawMapping {
+class CLBUF_API RawMapping {
 public:
     /// The mapped memory, which is empty after unmap(). Write to it only if it was mapped from a writable view.
     std::span<std::byte> bytes() const noexcept { return loan_ ? bytes_ : std::span<std::byte>(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/mirror.hpp>
 #include <clbuf/rectangle.hpp>
 
@@ -10,10 +11,10 @@ namespace clbuf {
 namespace detail {
 
 /// Returns the number of cells in `part`. Throws if that overflows, or if `part` is larger than `whole`.
-std::size_t cells_in(Extent part, Extent whole);
+CLBUF_API std::size_t cells_in(Extent part, Extent whole);
 
 /// Returns where a rectangle lies in a row-major matrix. Throws if it sticks out.
-Window window_in(const Buffer& buffer, Extent matrix, Cell corner, Extent rectangle);
+CLBUF_API Window window_in(const Buffer& buffer, Extent matrix, Cell corner, Extent rectangle);
 
 } // namespace detail
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clbuf/export.hpp>
+
 #include <cstddef>
 #include <iosfwd>
 #include <string>
@@ -43,6 +45,6 @@ struct MemoryReport {
 };
 
 /// Prints the totals, then a line for each buffer.
-std::ostream& operator<<(std::ostream& stream, const MemoryReport& report);
+CLBUF_API std::ostream& operator<<(std::ostream& stream, const MemoryReport& report);
 
 } // namespace clbuf

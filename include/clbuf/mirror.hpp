@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/buffer.hpp>
+#include <clbuf/export.hpp>
 
 #include <span>
 #include <vector>
@@ -22,7 +23,7 @@ struct MirrorRange {
 namespace detail {
 
 /// Returns the mirror's count. Throws if that is more than the buffer's.
-std::size_t checked_mirror(const Buffer& buffer, Mirror mirror);
+CLBUF_API std::size_t checked_mirror(const Buffer& buffer, Mirror mirror);
 
 } // namespace detail
 

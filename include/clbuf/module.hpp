@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/context.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/kernel.hpp>
 #include <clbuf/sources.hpp>
 
@@ -31,7 +32,7 @@ struct ModuleOptions {
 
 /// OpenCL C, built for a context's device. Copies share it, and any thread may use it.
 /// Code that does not compile throws BuildError, with the file and line of each fault.
-class Module {
+class CLBUF_API Module {
 public:
     /// Builds a file on disk.
     static Module load(const Context& context, const std::filesystem::path& file, const ModuleOptions& options = {});
@@ -70,18 +71,19 @@ private:
 
 /// Reloads every live module of a context, the library's own too. If one fails, none changes, and one BuildError
 /// reports all that failed.
-bool reload_if_changed(const Context& context);
+CLBUF_API bool reload_if_changed(const Context& context);
 
 /// Writes newly built modules to the disk cache now. Otherwise that waits until the context and its modules are gone,
 /// or the process exits, so that it never delays a result.
-void save_modules(const Context& context);
+CLBUF_API void save_modules(const Context& context);
 
 /// The paths on disk that loading `file` reads, or tries and finds nothing at: what a file watcher has to watch.
-std::vector<std::filesystem::path> source_paths(const std::filesystem::path& file, const ModuleOptions& options = {});
+CLBUF_API std::vector<std::filesystem::path> source_paths(const std::filesystem::path& file,
+                                                          const ModuleOptions& options = {});
 
 namespace detail {
 /// Returns a kernel whose signature must match `parameters`, now and after each reload. Those must outlive it.
-Kernel bind_kernel(const Module& module, std::string_view name, std::span<const Declared> parameters);
+CLBUF_API Kernel bind_kernel(const Module& module, std::string_view name, std::span<const Declared> parameters);
 } // namespace detail
 
 } // namespace clbuf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/context.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/host_range.hpp>
 #include <clbuf/uninitialized.hpp>
 
@@ -17,7 +18,7 @@ struct PinnedState;
 } // namespace detail
 
 /// Page-locked host memory with its type known at run time. It is the base of PinnedBuffer, which describes it.
-class PinnedMemory {
+class CLBUF_API PinnedMemory {
 public:
     /// Makes `size` items of zeroes.
     PinnedMemory(const Context& context, std::size_t size, ValueType type);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clbuf/export.hpp>
+
 #include <cstddef>
 #include <iosfwd>
 #include <string>
@@ -12,7 +14,7 @@ namespace clbuf {
 enum class CommandKind { kernel, upload, download, copy, fill, map };
 
 /// The kind's name, such as "upload".
-std::string_view to_string(CommandKind kind);
+CLBUF_API std::string_view to_string(CommandKind kind);
 
 /// All runs of one kernel, or all transfers of one kind on one buffer. Times are the device's.
 struct ProfileEntry {
@@ -30,6 +32,6 @@ struct Profile {
 };
 
 /// Prints the entries as a table.
-std::ostream& operator<<(std::ostream& stream, const Profile& profile);
+CLBUF_API std::ostream& operator<<(std::ostream& stream, const Profile& profile);
 
 } // namespace clbuf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/context.hpp>
+#include <clbuf/export.hpp>
 
 #include <memory>
 
@@ -12,7 +13,7 @@ struct QueueState;
 
 /// An in-order stream of commands. Commands on different queues overlap, unless they touch the same buffer and one
 /// of them writes it: then they run in the order in which they were called. Copies share the queue.
-class Queue {
+class CLBUF_API Queue {
 public:
     /// Makes a new queue on this context.
     explicit Queue(const Context& context);
@@ -42,7 +43,7 @@ private:
 
 /// While it lives, this thread's calls on the queue's context go to that queue. Scopes nest.
 /// Destroy it on the thread that made it.
-class QueueScope {
+class CLBUF_API QueueScope {
 public:
     explicit QueueScope(const Queue& queue);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/queue.hpp>
 #include <clbuf/raw_view.hpp>
 #include <clbuf/uninitialized.hpp>
@@ -22,7 +23,7 @@ struct BufferOptions {
 /// A resizable, pooled array on the device, with its type known at run time. It is the base of BufferGPU, and of
 /// applications' own buffer classes. It can be moved but not copied. Counts and offsets are in elements.
 /// As with a `std::vector`, several threads may read it at once, but one that resizes it must have it to itself.
-class Buffer {
+class CLBUF_API Buffer {
 public:
     /// Makes `count` elements of zeroes.
     Buffer(const Context& context, ValueType type, std::size_t count = 0, const BufferOptions& options = {});

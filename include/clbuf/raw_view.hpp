@@ -2,6 +2,7 @@
 
 #include <clbuf/borrow.hpp>
 #include <clbuf/context.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/host_range.hpp>
 #include <clbuf/mapping.hpp>
 #include <clbuf/pinned.hpp>
@@ -24,7 +25,7 @@ struct Storage;
 /// A run of a buffer's elements, with its type known at run time. It is the base of BufferView, and is cheap to copy.
 /// It stays valid when its buffer grows or moves. Using it throws while it does not fit in the buffer, or once that is
 /// gone. A view never changes size: what is written to it must fit. Offsets and counts are in elements.
-class RawView {
+class CLBUF_API RawView {
 public:
     /// Makes a view of no buffer, to be assigned later.
     RawView() = default;

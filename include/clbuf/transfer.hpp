@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/pinned.hpp>
 
 #include <exception>
@@ -14,7 +15,7 @@ struct TransferState;
 } // namespace detail
 
 /// A handle to an asynchronous upload or download. Dropping it neither waits nor cancels.
-class Transfer {
+class CLBUF_API Transfer {
 public:
     /// Receives null on success, or else the transfer's error.
     using Callback = std::function<void(std::exception_ptr)>;

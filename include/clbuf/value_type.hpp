@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clbuf/export.hpp>
+
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -13,7 +15,7 @@ namespace clbuf {
 enum class Scalar : std::uint8_t { none, int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64 };
 
 /// What the library knows of a value's type at run time.
-struct ValueType {
+struct CLBUF_API ValueType {
     Scalar scalar = Scalar::none;
     std::size_t lanes = 1; ///< How many scalars one value holds: 4 for a `float4`.
     std::size_t size = 0;  ///< The size of one value in bytes.

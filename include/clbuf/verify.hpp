@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/context.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/sources.hpp>
 
 #include <iosfwd>
@@ -19,18 +20,18 @@ struct CheckResult {
 };
 
 /// The outcome of a self-test. It prints as a report that can be pasted into a bug.
-struct Verification {
+struct CLBUF_API Verification {
     Device device;
     std::vector<CheckResult> checks;
 
     bool passed() const;
 };
 
-std::ostream& operator<<(std::ostream& stream, const Verification& verification);
+CLBUF_API std::ostream& operator<<(std::ostream& stream, const Verification& verification);
 
 /// Checks transfers, the ordering of queues and the primitives on the context's device. Wrong answers and errors go
 /// into the result. It works on a queue and a few MiB of memory of its own. mesh::verify_all() checks meshes too.
-Verification verify(const Context& context);
+CLBUF_API Verification verify(const Context& context);
 
 namespace detail {
 
@@ -49,15 +50,15 @@ struct SelfTest {
     std::span<const KnownAnswer> checks;
 };
 
-std::vector<CheckResult> run_self_test(const Context& context, const SelfTest& test);
+CLBUF_API std::vector<CheckResult> run_self_test(const Context& context, const SelfTest& test);
 
 /// A library calls this before it builds a kernel of its own. On an untested driver that has not yet passed the
 /// self-test, it runs it, and throws if an answer is wrong.
-void require_self_test(const Context& context, const SelfTest& test);
+CLBUF_API void require_self_test(const Context& context, const SelfTest& test);
 
 /// Describes the first value that is further than `tolerance` from the expected one. It is empty if there is none.
-std::string first_mismatch(const std::vector<double>& actual, const std::vector<double>& expected,
-                           double tolerance = 0);
+CLBUF_API std::string first_mismatch(const std::vector<double>& actual, const std::vector<double>& expected,
+                                     double tolerance = 0);
 
 } // namespace detail
 } // namespace clbuf

@@ -11,6 +11,9 @@
 
 namespace clbuf::detail {
 
+/// Made by clbuf-embed.
+const Sources& primitive_kernels(); // NOLINT(readability-redundant-declaration): only in a unity build
+
 FittedModule build_fitted(const Context& context, std::size_t group, const std::function<Module(std::size_t)>& build) {
     require_self_test(context, core_self_test());
     for (;; group /= 2) {
@@ -94,3 +97,7 @@ std::uint64_t bits_to_flip(const ValueType& key, bool descending) {
 }
 
 } // namespace clbuf::detail
+
+const clbuf::Sources& clbuf::algorithm_kernels() {
+    return detail::primitive_kernels();
+}

@@ -11,6 +11,8 @@ eigen = dependency('eigen3', include_type: 'system').partial_dependency(compile_
 
 # The core's private headers are out of reach: this library uses the public API alone.
 mesh_library = library('clbuf-mesh', mesh_sources,
+  cpp_args: '-DCLBUF_BUILDING_MESH',
+  gnu_symbol_visibility: 'inlineshidden',
   dependencies: [clbuf_dep, spdlog, eigen, threads],
   version: meson.project_version(),
   install: true)

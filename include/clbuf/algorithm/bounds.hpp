@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/algorithm/output.hpp>
+#include <clbuf/export.hpp>
 
 #include <vector>
 
@@ -15,7 +16,7 @@ struct Bounds {
 
 /// Finds the bounding box of points in one pass, and waits for it. NaNs are passed over.
 /// `box` takes the minimum of each component, and then the maximum of each.
-void bounds(const UntypedView& values, HostOutput box);
+CLBUF_API void bounds(const UntypedView& values, HostOutput box);
 
 template <NumberArray Values>
 Bounds<ValueOf<Values>> bounds(const Values& values) {
@@ -27,7 +28,7 @@ Bounds<ValueOf<Values>> bounds(const Values& values) {
 
 /// Leaves the minima, and then the maxima, on the device without waiting.
 /// A buffer is resized to 2 * element_size() values, and a view must hold exactly that many.
-void bounds_into(const UntypedView& values, const RawOutput& box);
+CLBUF_API void bounds_into(const UntypedView& values, const RawOutput& box);
 
 template <NumberArray Values>
 void bounds_into(const Values& values, const OutputFor<Values>& box) {

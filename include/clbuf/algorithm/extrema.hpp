@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/algorithm/concepts.hpp>
+#include <clbuf/export.hpp>
 
 #include <cstdint>
 #include <span>
@@ -18,12 +19,12 @@ struct Extremum {
 };
 
 /// Writes the smallest or largest value of each component to `found`, and returns their indices. Waits for the result.
-std::vector<std::uint64_t> min_elements(const UntypedView& values, HostOutput found);
-std::vector<std::uint64_t> max_elements(const UntypedView& values, HostOutput found);
+CLBUF_API std::vector<std::uint64_t> min_elements(const UntypedView& values, HostOutput found);
+CLBUF_API std::vector<std::uint64_t> max_elements(const UntypedView& values, HostOutput found);
 
 /// Writes the smallest or largest value to `found`, and returns its index. The element size must be 1.
-std::uint64_t min_element(const UntypedView& values, HostOutput found);
-std::uint64_t max_element(const UntypedView& values, HostOutput found);
+CLBUF_API std::uint64_t min_element(const UntypedView& values, HostOutput found);
+CLBUF_API std::uint64_t max_element(const UntypedView& values, HostOutput found);
 
 namespace detail {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/algorithm/output.hpp>
+#include <clbuf/export.hpp>
 
 namespace clbuf {
 
@@ -12,8 +13,8 @@ enum class OutOfRange {
 
 /// Sets element i of `output` to element indices[i] of `input`. A buffer is resized to one element for each value of
 /// `indices`, and a view must have exactly that many. The indices are 32-bit integers.
-void gather(const UntypedView& input, const RawView& indices, const RawOutput& output,
-            OutOfRange out_of_range = OutOfRange::refuse);
+CLBUF_API void gather(const UntypedView& input, const RawView& indices, const RawOutput& output,
+                      OutOfRange out_of_range = OutOfRange::refuse);
 
 template <DeviceArray Input, IndexArray Indices>
 void gather(const Input& input, const Indices& indices, const OutputFor<Input>& output,
@@ -23,8 +24,8 @@ void gather(const Input& input, const Indices& indices, const OutputFor<Input>& 
 
 /// Sets element indices[i] of `target` to element i of `input`. The target is updated in place, so it keeps its size
 /// and its other elements. An element that two indices name is left unspecified.
-void scatter(const UntypedView& input, const RawView& indices, const RawView& target,
-             OutOfRange out_of_range = OutOfRange::refuse);
+CLBUF_API void scatter(const UntypedView& input, const RawView& indices, const RawView& target,
+                       OutOfRange out_of_range = OutOfRange::refuse);
 
 template <DeviceArray Input, IndexArray Indices>
 void scatter(const Input& input, const Indices& indices, const BufferView<ValueOf<Input>>& target,

@@ -2,6 +2,7 @@
 
 #include <clbuf/algorithm/output.hpp>
 #include <clbuf/algorithm/reduce_operator.hpp>
+#include <clbuf/export.hpp>
 
 #include <span>
 #include <vector>
@@ -9,7 +10,7 @@
 namespace clbuf {
 
 /// Combines all values into one, whatever the element size, and waits for it.
-void reduce(const UntypedView& values, HostOutput result, const RawReduceOperator& combine = Reduction::sum);
+CLBUF_API void reduce(const UntypedView& values, HostOutput result, const RawReduceOperator& combine = Reduction::sum);
 
 template <DeviceArray Values>
 ValueOf<Values> reduce(const Values& values, const ReduceOperator<ValueOf<Values>>& combine = Reduction::sum) {
@@ -19,7 +20,8 @@ ValueOf<Values> reduce(const Values& values, const ReduceOperator<ValueOf<Values
 }
 
 /// Combines each component on its own, and waits for the element_size() results.
-void reduce_components(const UntypedView& values, HostOutput result, const RawReduceOperator& combine = Reduction::sum);
+CLBUF_API void reduce_components(const UntypedView& values, HostOutput result,
+                                 const RawReduceOperator& combine = Reduction::sum);
 
 template <DeviceArray Values>
 std::vector<ValueOf<Values>> reduce_components(const Values& values,
@@ -31,7 +33,8 @@ std::vector<ValueOf<Values>> reduce_components(const Values& values,
 
 /// Combines each component on its own, and leaves the results on the device without waiting.
 /// A buffer is resized to element_size() values, and a view must hold exactly that many.
-void reduce_into(const UntypedView& values, const RawOutput& result, const RawReduceOperator& combine = Reduction::sum);
+CLBUF_API void reduce_into(const UntypedView& values, const RawOutput& result,
+                           const RawReduceOperator& combine = Reduction::sum);
 
 template <DeviceArray Values>
 void reduce_into(const Values& values, const OutputFor<Values>& result,

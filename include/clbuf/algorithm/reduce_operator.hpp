@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/algorithm/concepts.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/module.hpp>
 
 #include <filesystem>
@@ -30,7 +31,7 @@ class ReduceKernel;
 
 /// How a reduction combines two values, whose type is known at run time: by a Reduction, or by a function from an
 /// OpenCL C file. Copies share the built function, and any thread may use it.
-class RawReduceOperator {
+class CLBUF_API RawReduceOperator {
 public:
     RawReduceOperator(Reduction built_in) : built_in_(built_in) {}
 

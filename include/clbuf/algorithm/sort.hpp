@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/algorithm/concepts.hpp>
+#include <clbuf/export.hpp>
 
 #include <optional>
 
@@ -15,7 +16,7 @@ struct SortOptions {
 
 /// Sorts numbers in place with a stable radix sort. The two zeros are equal, and NaNs go last.
 /// There must be fewer than 2^32 keys, of element size 1.
-void sort(const UntypedView& keys, const SortOptions& options = {});
+CLBUF_API void sort(const UntypedView& keys, const SortOptions& options = {});
 
 template <WritableArray Keys>
 requires NumberArray<Keys>
@@ -24,7 +25,7 @@ void sort(Keys&& keys, const SortOptions& options = {}) {
 }
 
 /// Sorts `keys` as sort() does, and moves each element of `values`, of any type and size, with its key.
-void sort_by_key(const UntypedView& keys, const RawView& values, const SortOptions& options = {});
+CLBUF_API void sort_by_key(const UntypedView& keys, const RawView& values, const SortOptions& options = {});
 
 template <WritableArray Keys, WritableArray Values>
 requires NumberArray<Keys>

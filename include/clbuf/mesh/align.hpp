@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/device_mesh.hpp>
 #include <clbuf/mesh/monitor.hpp>
 #include <clbuf/mesh/transform.hpp>
@@ -28,7 +29,7 @@ enum class AlignOutcome {
 };
 
 /// The enumerator's name.
-std::string_view to_string(AlignOutcome outcome);
+CLBUF_MESH_API std::string_view to_string(AlignOutcome outcome);
 
 /// A pose, and how well it fits.
 struct Alignment {
@@ -46,11 +47,11 @@ struct Alignment {
 };
 
 /// Fits `moving` to `fixed` by robust point-to-plane ICP from several starts. Either may be a point cloud.
-Alignment align(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options = {},
-                const Monitor& monitor = {});
+CLBUF_MESH_API Alignment align(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options = {},
+                               const Monitor& monitor = {});
 
 /// The same for meshes on the host.
-Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, const AlignOptions& options = {},
-                const Monitor& monitor = {});
+CLBUF_MESH_API Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed,
+                               const AlignOptions& options = {}, const Monitor& monitor = {});
 
 } // namespace clbuf::mesh

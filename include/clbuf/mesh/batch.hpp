@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/context.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/geometry.hpp>
 #include <clbuf/mesh/monitor.hpp>
 #include <clbuf/mesh/statistics.hpp>
@@ -45,7 +46,7 @@ struct BatchEntry {
 };
 
 /// The distances between the meshes of a batch.
-struct BatchResult {
+struct CLBUF_MESH_API BatchResult {
     /// For each mesh, why it could not be loaded or measured against; empty if it could.
     std::vector<std::string> errors;
     /// For each mesh, the entries that end on it: one from every mesh, or just the reference's.
@@ -59,7 +60,7 @@ struct BatchResult {
 
 /// Measures `count` meshes against each other. Each tree is built once, on whichever context is free, and points
 /// pass by it in pieces that fit the context's memory budget. Progress may be reported from any thread.
-BatchResult compare_batch(std::span<const Context> contexts, std::size_t count, const MeshLoader& load,
-                          const BatchOptions& options = {}, const Monitor& monitor = {});
+CLBUF_MESH_API BatchResult compare_batch(std::span<const Context> contexts, std::size_t count, const MeshLoader& load,
+                                         const BatchOptions& options = {}, const Monitor& monitor = {});
 
 } // namespace clbuf::mesh

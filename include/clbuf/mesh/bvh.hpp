@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/buffer.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/hit.hpp>
 #include <clbuf/module.hpp>
 
@@ -33,7 +34,7 @@ struct RayOptions {
 /// Vertices, queries, origins and directions are floats of element size 3; triangles are indices of element size 3.
 /// A query resizes `hits` to one Hit for each element, in the caller's order, and returns without waiting. A point or
 /// ray that is not finite, or has no direction, is a miss. A const Bvh may be shared between threads.
-class Bvh {
+class CLBUF_MESH_API Bvh {
 public:
     static constexpr std::size_t max_triangles = std::size_t{1} << 27;
     /// In one call.
@@ -89,6 +90,6 @@ private:
 
 /// Resizes `order` and fills it with the points' indices, neighbours in space together. Does not wait. Points that
 /// are queried many times can be gathered into this order once, and then passed as `ordered`.
-void spatial_order(const BufferView<const float>& points, BufferGPU<std::uint32_t>& order);
+CLBUF_MESH_API void spatial_order(const BufferView<const float>& points, BufferGPU<std::uint32_t>& order);
 
 } // namespace clbuf::mesh

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/align.hpp>
 #include <clbuf/mesh/statistics.hpp>
 
@@ -70,14 +71,14 @@ struct Comparison {
 };
 
 /// Measures two meshes against each other. One of them may be a point cloud. Both keep what was computed for them.
-Comparison compare(const DeviceMesh& a, const DeviceMesh& b, const CompareOptions& options = {},
-                   const Monitor& monitor = {});
+CLBUF_MESH_API Comparison compare(const DeviceMesh& a, const DeviceMesh& b, const CompareOptions& options = {},
+                                  const Monitor& monitor = {});
 
 /// The same for meshes on the host. It holds one tree at a time, and measures in pieces what does not fit the device.
-Comparison compare(const Context& context, const Mesh& a, const Mesh& b, const CompareOptions& options = {},
-                   const Monitor& monitor = {});
+CLBUF_MESH_API Comparison compare(const Context& context, const Mesh& a, const Mesh& b,
+                                  const CompareOptions& options = {}, const Monitor& monitor = {});
 
 /// The Hausdorff distance alone, which takes less time than a comparison.
-Hausdorff hausdorff(const DeviceMesh& a, const DeviceMesh& b, const Monitor& monitor = {});
+CLBUF_MESH_API Hausdorff hausdorff(const DeviceMesh& a, const DeviceMesh& b, const Monitor& monitor = {});
 
 } // namespace clbuf::mesh

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/buffer.hpp>
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/bvh.hpp>
 #include <clbuf/mesh/geometry.hpp>
 
@@ -84,7 +85,7 @@ struct Orientation {
 ///
 /// A DeviceMesh is a handle: copies share the mesh. Threads may call its const functions at once. The references and
 /// views that they give stay good until the quantity is dropped, by update_positions() or drop_tree().
-class DeviceMesh {
+class CLBUF_MESH_API DeviceMesh {
 public:
     /// Uploads a mesh. A vertex that is not finite is missing: it keeps its number, and its triangles are left out.
     /// Throws `ArgumentError` for an index out of range, or a mesh too large or too small for floats.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clbuf/export.hpp>
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -21,7 +23,7 @@ struct Mesh {
 };
 
 /// An axis-aligned box.
-struct Bounds {
+struct CLBUF_MESH_API Bounds {
     Point min{};
     Point max{};
 
@@ -32,18 +34,18 @@ struct Bounds {
 };
 
 /// Throws `ArgumentError` for an index out of range or a coordinate that is not finite.
-void validate(const Mesh& mesh);
+CLBUF_MESH_API void validate(const Mesh& mesh);
 
 /// The vertices that a triangle uses, in ascending order; every vertex of a point cloud.
-std::vector<std::uint32_t> used_vertices(const Mesh& mesh);
+CLBUF_MESH_API std::vector<std::uint32_t> used_vertices(const Mesh& mesh);
 
 /// The box around the used vertices.
-Bounds bounds(const Mesh& mesh);
+CLBUF_MESH_API Bounds bounds(const Mesh& mesh);
 
 /// The sum of the triangles' areas.
-double area(const Mesh& mesh);
+CLBUF_MESH_API double area(const Mesh& mesh);
 
 /// `points - origin` as floats. Subtracting in double precision first keeps the detail of far-away meshes.
-std::vector<std::array<float, 3>> recentred(std::span<const Point> points, const Point& origin);
+CLBUF_MESH_API std::vector<std::array<float, 3>> recentred(std::span<const Point> points, const Point& origin);
 
 } // namespace clbuf::mesh

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clbuf/error.hpp>
+#include <clbuf/export.hpp>
 
 #include <functional>
 #include <stop_token>
@@ -8,7 +9,7 @@
 namespace clbuf::mesh {
 
 /// A long computation was asked to stop. It has freed what it held, and the context is still usable.
-class Cancelled : public Error {
+class CLBUF_MESH_API Cancelled : public Error {
 public:
     Cancelled() : Error("the computation was cancelled") {}
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/geometry.hpp>
 
 #include <filesystem>
@@ -12,9 +13,9 @@ namespace clbuf::mesh {
 /// NaN, and the faces that use it are dropped. Large files are read on up to `thread_limit()` threads.
 /// A missing or broken file throws `ArgumentError`, which names the file and the line or offset.
 /// A file too large for the free memory throws `OutOfMemory`, which names it too.
-Mesh read_mesh(const std::filesystem::path& path);
+CLBUF_MESH_API Mesh read_mesh(const std::filesystem::path& path);
 
 /// The same for a file held in memory. `name` gives the extension and stands in error messages.
-Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& name);
+CLBUF_MESH_API Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& name);
 
 } // namespace clbuf::mesh

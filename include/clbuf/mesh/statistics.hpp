@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clbuf/export.hpp>
+
 #include <cstddef>
 #include <vector>
 
@@ -29,6 +31,6 @@ struct SurfaceStatistics : Statistics {
 };
 
 /// Sums in double precision. NaN stands for "not measured" and infinity for a ray's miss: both are left out.
-Statistics statistics(const std::vector<float>& distances);
+CLBUF_MESH_API Statistics statistics(const std::vector<float>& distances);
 
 } // namespace clbuf::mesh

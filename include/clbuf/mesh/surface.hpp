@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/device_mesh.hpp>
 
 #include <cstdint>
@@ -21,7 +22,7 @@ struct SurfaceOptions {
 };
 
 /// Measures points against a DeviceMesh, which it shares. A const Surface may be used by several threads.
-class Surface {
+class CLBUF_MESH_API Surface {
 public:
     /// Computes what the measurements need and the mesh still lacks. Throws `ArgumentError` for a point cloud.
     explicit Surface(const DeviceMesh& mesh, const SurfaceOptions& options = {});

@@ -2,6 +2,7 @@
 
 // A DeviceMesh's topology, brought back to the host. To ask a mesh for more than one thing, make the DeviceMesh.
 
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/device_mesh.hpp>
 
 #include <cstddef>
@@ -22,15 +23,15 @@ struct Topology {
 };
 
 /// Finds each triangle's neighbours, after closing seams. `tolerance` is DeviceMeshOptions::weld_tolerance.
-Topology topology(const Context& context, const Mesh& mesh, std::optional<double> tolerance = {});
+CLBUF_MESH_API Topology topology(const Context& context, const Mesh& mesh, std::optional<double> tolerance = {});
 
 /// The mesh with its seams closed as by `topology`, and without unused vertices. The rest keep their order.
-Mesh welded(const Context& context, Mesh mesh, std::optional<double> tolerance = {});
+CLBUF_MESH_API Mesh welded(const Context& context, Mesh mesh, std::optional<double> tolerance = {});
 
 /// The mesh with its triangles turned to face outwards, body by body, as Orientation::facing says.
-Mesh oriented(const Context& context, Mesh mesh);
+CLBUF_MESH_API Mesh oriented(const Context& context, Mesh mesh);
 
 /// Whether `oriented` would turn no triangle.
-bool is_oriented(const Context& context, const Mesh& mesh);
+CLBUF_MESH_API bool is_oriented(const Context& context, const Mesh& mesh);
 
 } // namespace clbuf::mesh

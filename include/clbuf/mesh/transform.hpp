@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clbuf/export.hpp>
 #include <clbuf/mesh/geometry.hpp>
 
 #include <array>
@@ -7,7 +8,7 @@
 namespace clbuf::mesh {
 
 /// The map p -> scale * rotation * p + translation. The default changes nothing.
-struct Transform {
+struct CLBUF_MESH_API Transform {
     /// By rows.
     std::array<Point, 3> rotation{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     Point translation{};
@@ -32,6 +33,6 @@ struct Transform {
 };
 
 /// The mesh with each vertex moved.
-Mesh transformed(Mesh mesh, const Transform& transform);
+CLBUF_MESH_API Mesh transformed(Mesh mesh, const Transform& transform);
 
 } // namespace clbuf::mesh
