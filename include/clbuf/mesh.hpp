@@ -19,3 +19,4 @@
 #include <clbuf/mesh/topology.hpp>
 #include <clbuf/mesh/transform.hpp>
 #include <clbuf/mesh/verify.hpp>
+#include <clbuf/mesh/write.hpp>

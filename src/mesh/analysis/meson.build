@@ -12,5 +12,4 @@ mesh_sources += files(
   'sampler.cpp',
   'statistics.cpp',
   'surface.cpp',
-  'transform.cpp',
 )

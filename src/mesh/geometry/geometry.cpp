@@ -10,16 +10,9 @@
 
 namespace clbuf::mesh {
 
-namespace {
+using detail::check_indices;
 
-void check_indices(const Mesh& mesh) {
-    detail::check_counts(mesh.vertices.size(), mesh.triangles.size());
-    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        if (const auto highest = std::ranges::max(mesh.triangles[t]); highest >= mesh.vertices.size()) {
-            detail::throw_bad_index(t, highest, mesh.vertices.size());
-        }
-    }
-}
+namespace {
 
 bool is_whole(const Mesh& mesh, const Triangle& corners) {
     return std::ranges::all_of(corners, [&](std::uint32_t vertex) { return detail::is_finite(mesh.vertices[vertex]); });
@@ -37,6 +30,15 @@ void detail::check_counts(std::size_t vertices, std::size_t triangles) {
 void detail::throw_bad_index(std::size_t triangle, std::uint32_t vertex, std::size_t vertex_count) {
     throw ArgumentError(
         fmt::format("triangle {} uses vertex {}, but the mesh has {} vertices", triangle, vertex, vertex_count));
+}
+
+void detail::check_indices(const Mesh& mesh) {
+    check_counts(mesh.vertices.size(), mesh.triangles.size());
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+        if (const auto highest = std::ranges::max(mesh.triangles[t]); highest >= mesh.vertices.size()) {
+            throw_bad_index(t, highest, mesh.vertices.size());
+        }
+    }
 }
 
 std::vector<Triangle> detail::whole_triangles(const Mesh& mesh) {

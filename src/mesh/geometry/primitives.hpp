@@ -76,6 +76,9 @@ void check_counts(std::size_t vertices, std::size_t triangles);
 
 [[noreturn]] void throw_bad_index(std::size_t triangle, std::uint32_t vertex, std::size_t vertex_count);
 
+/// Throws for too large a mesh, or an index out of range.
+void check_indices(const Mesh& mesh);
+
 /// The triangles that have no missing corner. Throws for an index out of range.
 std::vector<Triangle> whole_triangles(const Mesh& mesh);
 

@@ -2,11 +2,13 @@
 
 #include "file_bytes.hpp"
 
+#include <clbuf/error.hpp>
 #include <clbuf/mesh/geometry.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <new>
 #include <stdexcept>
 #include <string_view>
 
@@ -17,6 +19,28 @@ class FormatError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Returns `read()`, and turns its faults into the library's errors, with the file's name.
+template <class Read>
+auto naming_errors(const std::filesystem::path& name, Read read) {
+    try {
+        return read();
+    } catch (const FormatError& error) {
+        throw ArgumentError(name.string() + ": " + error.what());
+    } catch (const std::bad_alloc&) {
+        throw OutOfMemory(name.string() + ": the file is too large for the memory that is free");
+    }
+}
+
+/// The formats' extensions, as in ".obj, .ply or .stl".
+template <class Format, std::size_t Count>
+std::string listed_extensions(const Format (&formats)[Count]) {
+    std::string text;
+    for (std::size_t i = 0; i < Count; ++i) {
+        text.append(i == 0 ? "" : i + 1 < Count ? ", " : " or ").append(formats[i].extension);
+    }
+    return text;
+}
 
 Mesh parse_obj(FileBytes& file);
 Mesh parse_off(FileBytes& file);

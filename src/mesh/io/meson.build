@@ -1,8 +1,10 @@
 mesh_sources += files(
   'chunks.cpp',
   'cracks.cpp',
+  'encoding.cpp',
   'face_list.cpp',
   'file_bytes.cpp',
+  'matrix_file.cpp',
   'mesh_builder.cpp',
   'obj.cpp',
   'off.cpp',
@@ -16,4 +18,8 @@ mesh_sources += files(
   'stl_binary.cpp',
   'stl_text.cpp',
   'threads.cpp',
+  'write.cpp',
+  'write_ply.cpp',
+  'write_stl.cpp',
+  'write_text.cpp',
 )

@@ -1,15 +1,9 @@
 #include <clbuf/mesh/read.hpp>
 
 #include "../geometry/host_memory.hpp"
+#include "encoding.hpp"
 #include "formats.hpp"
 #include "scanner.hpp"
-
-#include <clbuf/error.hpp>
-
-#include <iconv.h>
-#include <spdlog/fmt/fmt.h>
-
-#include <new>
 
 namespace clbuf::mesh {
 
@@ -37,47 +31,21 @@ Parser parser_for(const std::filesystem::path& name) {
     throw detail::FormatError("the name must end in .obj, .ply, .stl or .off");
 }
 
-std::string from_utf16(std::string_view bytes) {
-    const detail::MemoryClaim claim(bytes.size() / 2 * 3);
-    std::string text(bytes.size() / 2 * 3, '\0');
-    char* in = const_cast<char*>(bytes.data());
-    char* out = text.data();
-    std::size_t in_left = bytes.size();
-    std::size_t out_left = text.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        throw detail::FormatError("this system cannot convert UTF-16: save the file as UTF-8");
-    }
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-    if (in_left != 0) {
-        throw detail::FormatError(fmt::format("offset {}: the text is not valid UTF-16", bytes.size() - in_left));
-    }
-    text.resize(text.size() - out_left);
-    return text;
-}
-
-/// Honours the byte-order mark that Windows editors write. A binary STL may start with anything.
 Mesh parse_with(Parser parse, FileBytes& file) {
+    // A binary STL may start with anything, even a byte-order mark.
     std::string buffer;
-    const std::string_view start =
-        parse == parse_stl && detail::has_binary_stl_size(file) ? "" : file.part(0, 3, buffer);
-    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
-        buffer = from_utf16(file.whole());
-        FileBytes text(buffer);
-        return parse(text);
-    }
-    if (start == "\xef\xbb\xbf") {
-        FileBytes text(file.whole().substr(3));
-        return parse(text);
+    const bool is_binary = parse == parse_stl && detail::has_binary_stl_size(file);
+    if (const auto text = is_binary ? std::nullopt : detail::marked_text(file, buffer)) {
+        FileBytes decoded(*text);
+        return parse(decoded);
     }
     return parse(file);
 }
 
-/// Parses the file that `open` returns, and puts its name in any error.
+/// Parses the file that `open` returns.
 template <class Open>
 Mesh parse_named(const std::filesystem::path& name, Open open) {
-    try {
+    return detail::naming_errors(name, [&] {
         FileBytes file = open();
         const Parser parser = parser_for(name);
         if (file.size() == 0) {
@@ -88,11 +56,7 @@ Mesh parse_named(const std::filesystem::path& name, Open open) {
             throw detail::FormatError("the file holds no vertices");
         }
         return mesh;
-    } catch (const detail::FormatError& error) {
-        throw ArgumentError(fmt::format("{}: {}", name.string(), error.what()));
-    } catch (const std::bad_alloc&) {
-        throw OutOfMemory(fmt::format("{}: the file is too large for the memory that is free", name.string()));
-    }
+    });
 }
 
 } // namespace

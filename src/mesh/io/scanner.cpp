@@ -25,6 +25,13 @@ bool is_windows_non_finite(std::string_view number) {
 
 } // namespace
 
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(text, lower.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    return lower;
+}
+
 std::string quote(std::string_view word) {
     constexpr std::size_t longest = 40;
     std::string text = "'";

@@ -18,6 +18,9 @@ namespace clbuf::mesh::detail {
     return word == keyword || std::equal(word.begin(), word.end(), keyword.begin(), keyword.end(), same);
 }
 
+/// The text with its ASCII letters in lower case, whatever the locale.
+std::string lower_case(std::string_view text);
+
 /// A piece of a file, shortened and escaped for an error message.
 std::string quote(std::string_view word);
 
