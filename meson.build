@@ -4,6 +4,7 @@ project('clbuf', 'cpp',
   default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=release', 'default_library=static'])
 
 cpp = meson.get_compiler('cpp')
+on_windows = host_machine.system() == 'windows'
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wno-sign-conversion',
   # Options are aggregates, and callers name only the fields that they change.
   '-Wno-missing-field-initializers'), language: 'cpp')

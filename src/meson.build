@@ -9,7 +9,7 @@ foreach layer : ['base', 'device', 'memory', 'context', 'buffer', 'kernel', 'alg
 endforeach
 
 # Users of a DLL must declare its names as imports.
-api_arguments = host_machine.system() == 'windows' and get_option('default_library') != 'static' ? ['-DCLBUF_DLL'] : []
+api_arguments = on_windows and get_option('default_library') != 'static' ? ['-DCLBUF_DLL'] : []
 
 clbuf_library = library('clbuf', core_sources,
   include_directories: [public_headers, private_headers],

@@ -2,7 +2,7 @@ tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 # Debian's doctest has no pkg-config file, and needs only its header.
 has_doctest = not tests_option.disabled() and cpp.has_header('doctest/doctest.h', required: tests_option)
 test_json = dependency('nlohmann_json', include_type: 'system', required: tests_option)
-if not has_doctest or not test_json.found()
+if not has_doctest or not test_json.found() or not os_dep.found()
   subdir_done()
 endif
 
@@ -11,10 +11,10 @@ test_options = ['optimization=0']
 test_support = declare_dependency(
   link_whole: static_library('test-support', 'support/main.cpp', 'support/files.cpp', 'support/contexts.cpp',
     'support/process.cpp',
-    dependencies: clbuf_dep, override_options: test_options),
+    dependencies: [clbuf_dep, os_dep], override_options: test_options),
   include_directories: include_directories('.'),
   compile_args: '-DCLBUF_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
-  dependencies: [clbuf_dep, threads])
+  dependencies: [clbuf_dep, os_dep, threads])
 
 # Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
 test_suites = {}

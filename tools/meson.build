@@ -1,4 +1,5 @@
 tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
+subdir('os')
 subdir('cli')
 subdir('examples')
 subdir('bench')

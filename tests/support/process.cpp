@@ -3,12 +3,7 @@
 #include "files.hpp"
 
 #include <cstdlib>
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdexcept>
-#include <sys/wait.h>
-#include <system_error>
-#include <unistd.h>
 
 namespace clbuf::test {
 namespace {
@@ -26,40 +21,34 @@ const std::string& drivers_for_child() {
     return driver_list;
 }
 
-Outcome run_program(const std::vector<std::string>& words) {
-    std::vector<char*> argv{const_cast<char*>("env")};
+os::Process start_program(std::vector<std::string> words, os::ProcessOptions options) {
     if (!driver_list.empty()) {
-        argv.push_back(const_cast<char*>(driver_list.c_str()));
+        words.insert(words.begin(), driver_list);
     }
-    for (const std::string& word : words) {
-        argv.push_back(const_cast<char*>(word.c_str()));
+    for (std::size_t equals = 0; (equals = words.at(0).find('=')) != std::string::npos; words.erase(words.begin())) {
+        options.environment[words[0].substr(0, equals)] = words[0].substr(equals + 1);
     }
-    argv.push_back(nullptr);
+    return os::Process(std::move(words), options);
+}
 
+Outcome run_program(const std::vector<std::string>& words) {
     const TempFolder folder;
     const auto out = folder.path() / "out";
     const auto err = folder.path() / "err";
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, "env", &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        throw std::system_error(error, std::generic_category(), words.front());
-    }
-    int status = 0;
-    waitpid(child, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(out), read_file(err)};
+    const int status = start_program(words, {.output = out, .errors = err}).wait().status;
+    return {status, read_file(out), read_file(err)};
 }
 
-Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment) {
+std::string clbuf_command() {
     const char* command = std::getenv("CLBUF_COMMAND");
     if (command == nullptr) {
         throw std::runtime_error("set CLBUF_COMMAND to the clbuf program");
     }
-    arguments.insert(arguments.begin(), command);
+    return command;
+}
+
+Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment) {
+    arguments.insert(arguments.begin(), clbuf_command());
     arguments.insert(arguments.begin(), environment.begin(), environment.end());
     return run_program(arguments);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "os/process.hpp"
+
 #include <string>
 #include <vector>
 
@@ -11,10 +13,16 @@ struct Outcome {
     std::string err;
 };
 
-/// Runs a program to its end. Leading NAME=VALUE words set its environment.
+/// Starts a program. Leading NAME=VALUE words set its environment.
+os::Process start_program(std::vector<std::string> words, os::ProcessOptions options);
+
+/// Runs such a program to its end.
 Outcome run_program(const std::vector<std::string>& words);
 
-/// Runs the clbuf command that the CLBUF_COMMAND variable names.
+/// The program that the CLBUF_COMMAND variable names.
+std::string clbuf_command();
+
+/// Runs that to its end.
 Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment = {});
 
 /// The NAME=VALUE that lets a child process see the same OpenCL drivers as this one; empty if it needs none.

@@ -1,4 +1,4 @@
-if get_option('benchmarks').disable_auto_if(meson.is_subproject()).disabled()
+if get_option('benchmarks').disable_auto_if(meson.is_subproject()).disabled() or not os_dep.found()
   subdir_done()
 endif
 
@@ -8,7 +8,7 @@ bench_sources += files('modules.cpp', '../../tests/support/files.cpp', '../../te
 bench_sources += files('launches.cpp', 'pool.cpp', 'transfers.cpp')
 bench_sources += custom_target('core_kernels', output: 'core_kernels.cpp', depfile: 'core_kernels.d',
   command: [embed, meson.current_source_dir() / 'cl', '@OUTPUT@', 'clbuf::bench::core_kernels', '--depfile', '@DEPFILE@'])
-bench_dependencies = [clbuf_dep, opencl, spdlog, threads]
+bench_dependencies = [clbuf_dep, os_dep, opencl, spdlog, threads]
 bench_arguments = []
 if get_option('mesh')
   bench_dependencies += mesh_dep

@@ -1,14 +1,14 @@
 cli11 = dependency('CLI11', include_type: 'system', required: tools_option)
 json = dependency('nlohmann_json', include_type: 'system', required: tools_option)
 cli = disabler()
-if not cli11.found() or not json.found()
+if not cli11.found() or not json.found() or not os_dep.found()
   subdir_done()
 endif
 
 # Files that include CLI11 or nlohmann-json. Optimising them costs most of a minute and gains nothing.
 cli_frontend = files('main.cpp', 'devices.cpp')
 cli_sources = files('messages.cpp', 'whole_file.cpp')
-cli_dependencies = [clbuf_dep, spdlog, threads]
+cli_dependencies = [clbuf_dep, os_dep, spdlog, threads]
 cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
 subdir('kernel')
 if get_option('mesh')

@@ -4,8 +4,6 @@
 #include <clbuf/context.hpp>
 
 #include <chrono>
-#include <csignal>
-#include <future>
 #include <thread>
 
 using clbuf::test::check_outcome;
@@ -17,23 +15,7 @@ namespace {
 /// `clbuf run --watch` on a kernel whose body is in an include.
 class WatchedKernel {
 public:
-    explicit WatchedKernel(const std::string& body) {
-        save(body);
-        // The shell notes its process id, and then becomes the command.
-        const std::vector<std::string> words{
-            "sh", "-c",
-            R"(cd "$0" && echo $$ >pid && exec "$1" run main.cl k --global 1 out=zeros:2 --watch >log 2>&1)",
-            folder_.path(), std::filesystem::absolute(std::getenv("CLBUF_COMMAND"))};
-        folder_.write("main.cl", "kernel void k(global volatile int* out) {\n#include \"body.cl\"\n}");
-        running_ = std::async(std::launch::async, clbuf::test::run_program, words);
-    }
-    WatchedKernel(const WatchedKernel&) = delete;
-    WatchedKernel& operator=(const WatchedKernel&) = delete;
-    ~WatchedKernel() {
-        if (const int id = std::atoi(read_file(folder_.path() / "pid").c_str()); id > 0) {
-            kill(id, SIGTERM);
-        }
-    }
+    explicit WatchedKernel(const std::string& body) : command_(start(body)) {}
 
     void save(const std::string& body) const {
         std::filesystem::rename(folder_.write("draft", body), folder_.path() / "body.cl");
@@ -55,8 +37,16 @@ public:
     }
 
 private:
+    clbuf::os::Process start(const std::string& body) const {
+        save(body);
+        folder_.write("main.cl", "kernel void k(global volatile int* out) {\n#include \"body.cl\"\n}");
+        return clbuf::test::start_program(
+            {clbuf::test::clbuf_command(), "run", "main.cl", "k", "--global", "1", "out=zeros:2", "--watch"},
+            {.folder = folder_.path(), .output = folder_.path() / "log"});
+    }
+
     TempFolder folder_;
-    std::future<clbuf::test::Outcome> running_;
+    clbuf::os::Process command_;
     std::size_t read_ = 0;
 };
 

@@ -1,13 +1,14 @@
 #include "progress_bar.hpp"
 
+#include "os/program.hpp"
+
 #include <spdlog/fmt/fmt.h>
-#include <unistd.h>
 
 #include <iostream>
 
 namespace clbuf::cli {
 
-ProgressBar::ProgressBar() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : is_terminal_(os::errors_go_to_terminal()) {}
 
 ProgressBar::~ProgressBar() {
     if (percent_ >= 0) {

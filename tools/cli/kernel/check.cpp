@@ -1,5 +1,7 @@
 #include "jobs.hpp"
 
+#include "os/program.hpp"
+
 #include <clbuf/algorithm.hpp>
 #ifdef CLBUF_HAS_MESH
 #include <clbuf/mesh/bvh.hpp>
@@ -37,8 +39,11 @@ ModuleOptions with_library_sources([[maybe_unused]] const Context& context, Modu
 
 void check_files(const std::vector<std::string>& files, const ModuleOptions& options) {
     // A driver that answers from its own cache gives no warnings, or those of an older text.
-    setenv("POCL_KERNEL_CACHE", "0", 0);
-    setenv("CUDA_CACHE_DISABLE", "1", 0);
+    for (const auto& [name, value] : {std::pair("POCL_KERNEL_CACHE", "0"), {"CUDA_CACHE_DISABLE", "1"}}) {
+        if (std::getenv(name) == nullptr) {
+            os::set_environment(name, value);
+        }
+    }
     const Context context({.cache_folder = ""});
     const ModuleOptions build = with_library_sources(context, options);
     std::size_t failed = 0;

@@ -41,7 +41,10 @@ struct RunJob {
     double timeout = 0;
 };
 
-/// `clbuf run`.
-void run_kernel(const RunJob& job);
+/// `clbuf run`. Its worker parses the same job from `arguments`.
+void run_kernel(const RunJob& job, const std::vector<std::string>& arguments);
+
+/// That worker, which takes its requests from the channel at `address`.
+void work_on_kernel(const RunJob& job, const std::string& address);
 
 } // namespace clbuf::cli

@@ -1,6 +1,7 @@
 #include "../commands.hpp"
 #include "../messages.hpp"
 #include "jobs.hpp"
+#include "worker.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -38,19 +39,7 @@ void add_build_options(CLI::App& command, ModuleOptions& options) {
     command.add_option("--flags", options.flags, "Options for the OpenCL compiler, as in --flags=-cl-mad-enable");
 }
 
-} // namespace
-
-void add_check(CLI::App& app) {
-    CLI::App* command = app.add_subcommand("check", "Compile .cl files, and list their kernels");
-    const auto files = std::make_shared<Words>();
-    const auto options = std::make_shared<ModuleOptions>();
-    command->add_option("files", *files, "The files to compile")->type_name("FILE.cl")->required();
-    add_build_options(*command, *options);
-    command->callback([files, options] { check_files(*files, *options); });
-}
-
-void add_run(CLI::App& app) {
-    CLI::App* command = app.add_subcommand("run", "Launch a kernel under guard, show its outputs, and time it");
+void add_run_options(CLI::App* command, const std::function<void(const RunJob&)>& act) {
     const auto job = std::make_shared<RunJob>();
     const auto values = std::make_shared<Words>();
     command->add_option("file", job->file, "The OpenCL C file")->type_name("FILE.cl")->required();
@@ -80,7 +69,7 @@ void add_run(CLI::App& app) {
     command->footer("VALUE is a number, a list (1,2,3), FILE.npy, zeros:N, iota:N, random:N, like:NAME, local:N,\n"
                     "vertices:MESH or triangles:MESH. N may be a shape (64x3), count:NAME or size:NAME, and the last\n"
                     "two also serve as numbers. Put a type first for a typedef or a struct: float:random:100.");
-    command->callback([job, values] {
+    command->callback([job, values, act] {
         std::ranges::for_each(*values, assigning_to(job->values));
         for (const auto& [name, file] : job->outputs) {
             if (file_named_by(file) != file) {
@@ -90,8 +79,31 @@ void add_run(CLI::App& app) {
         if (!job->sweeps.empty() && job->repeats == 0U) {
             reject<UsageError>("--sweep ranks by time, so --repeat cannot be 0");
         }
-        run_kernel(*job);
+        act(*job);
     });
+}
+
+} // namespace
+
+void add_check(CLI::App& app) {
+    CLI::App* command = app.add_subcommand("check", "Compile .cl files, and list their kernels");
+    const auto files = std::make_shared<Words>();
+    const auto options = std::make_shared<ModuleOptions>();
+    command->add_option("files", *files, "The files to compile")->type_name("FILE.cl")->required();
+    add_build_options(*command, *options);
+    command->callback([files, options] { check_files(*files, *options); });
+}
+
+void add_run(CLI::App& app, const Words& arguments) {
+    CLI::App* command = app.add_subcommand("run", "Launch a kernel under guard, show its outputs, and time it");
+    add_run_options(command, [arguments](const RunJob& job) {
+        run_kernel(job, {std::ranges::find(arguments, "run") + 1, arguments.end()});
+    });
+
+    CLI::App* worker = app.add_subcommand(worker_command)->group(""); // no group hides it from the help
+    const auto address = std::make_shared<std::string>();
+    worker->add_option(channel_option, *address)->required();
+    add_run_options(worker, [address](const RunJob& job) { work_on_kernel(job, *address); });
 }
 
 } // namespace clbuf::cli

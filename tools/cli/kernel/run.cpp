@@ -14,6 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+using Words = std::vector<std::string>;
 using Paths = std::vector<std::filesystem::path>;
 
 constexpr auto poll_period = 5ms;
@@ -91,8 +92,8 @@ void require_in_time(const RunJob& job, Clock::time_point start) {
     }
 }
 
-void run_once(const RunJob& job) {
-    Worker worker{Runner(job)};
+void run_once(const RunJob& job, const Words& arguments) {
+    Worker worker(arguments);
     worker.request();
     try {
         for (const auto start = Clock::now(); !worker.wait(poll_period);) {
@@ -107,9 +108,9 @@ void run_once(const RunJob& job) {
     worker.dismiss();
 }
 
-[[noreturn]] void run_on_each_save(const RunJob& job) {
+[[noreturn]] void run_on_each_save(const RunJob& job, const Words& arguments) {
     SaveWatcher watcher(job);
-    std::optional<Worker> worker(std::in_place, Runner(job));
+    std::optional<Worker> worker(std::in_place, arguments);
     for (;;) {
         std::optional<Clock::time_point> saved;
         worker->request();
@@ -127,7 +128,7 @@ void run_once(const RunJob& job) {
             tell(fmt::format("clbuf: {}", error.what()));
         }
         if (worker->is_busy() || !worker->is_usable()) {
-            worker.emplace(Runner(job));
+            worker.emplace(arguments);
         }
         tell(fmt::format("-- watching {}; Ctrl-C ends --", job.file.string()));
         while (!saved && !watcher.saved()) {
@@ -138,9 +139,13 @@ void run_once(const RunJob& job) {
 
 } // namespace
 
-void run_kernel(const RunJob& job) {
+void run_kernel(const RunJob& job, const Words& arguments) {
     require_safe_outputs(job);
-    job.watch ? run_on_each_save(job) : run_once(job);
+    job.watch ? run_on_each_save(job, arguments) : run_once(job, arguments);
+}
+
+void work_on_kernel(const RunJob& job, const std::string& address) {
+    serve_requests(address, Runner(job));
 }
 
 } // namespace clbuf::cli

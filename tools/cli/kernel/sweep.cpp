@@ -2,6 +2,7 @@
 
 #include "../messages.hpp"
 #include "literals.hpp"
+#include "os/program.hpp"
 #include "trial.hpp"
 
 #include <algorithm>
@@ -91,7 +92,7 @@ RunJob sweep(const Context& context, const RunJob& job) {
         // A crash or a hang ends the sweep, and this line then names its cause.
         tell(fmt::format("trying {}", variant.label));
         try {
-            const SilentKernels silent;
+            const os::SilentOutput silent;
             Trial trial(context, variant.job);
             const Outputs outputs = trial.run();
             variant.median_ms = trial.time().median_ms;

@@ -2,11 +2,9 @@
 
 #include "../messages.hpp"
 #include "npy.hpp"
+#include "os/program.hpp"
 
 #include <chrono>
-#include <cstdio>
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace clbuf::cli {
 
@@ -108,7 +106,7 @@ Timing Trial::time() {
     };
     const Kernel unguarded = kernel_.guarded(false);
     const Range range = make_range();
-    const SilentKernels silent;
+    const os::SilentOutput silent;
     if (goes_on(0)) {
         context_.reset_profile();
     }
@@ -127,19 +125,6 @@ Timing Trial::time() {
         }
     }
     return {};
-}
-
-SilentKernels::SilentKernels() : saved_output_(dup(STDOUT_FILENO)) {
-    std::fflush(stdout);
-    const int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    close(nowhere);
-}
-
-SilentKernels::~SilentKernels() {
-    std::fflush(stdout);
-    dup2(saved_output_, STDOUT_FILENO);
-    close(saved_output_);
 }
 
 Differences check_expected(const Context& context, const RunJob& job, const std::string& name, const Array& output) {

@@ -53,18 +53,6 @@ private:
     std::vector<Argument> arguments_;
 };
 
-/// Hides what kernels print, while it lives.
-class SilentKernels {
-public:
-    SilentKernels();
-    SilentKernels(const SilentKernels&) = delete;
-    SilentKernels& operator=(const SilentKernels&) = delete;
-    ~SilentKernels();
-
-private:
-    int saved_output_;
-};
-
 /// How an output differs from its --expect file.
 Differences check_expected(const Context& context, const RunJob& job, const std::string& name, const Array& output);
 

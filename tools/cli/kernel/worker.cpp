@@ -1,28 +1,23 @@
 #include "worker.hpp"
 
 #include "../messages.hpp"
+#include "os/program.hpp"
 
 #include <clbuf/error.hpp>
 
-#include <array>
-#include <csignal>
-#include <cstring>
+#include <cstdlib>
 #include <iostream>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <system_error>
-#include <unistd.h>
-#include <utility>
 
 namespace clbuf::cli {
 namespace {
 
-/// A reply is one of these, a message and a zero byte.
+constexpr std::string_view run_request = "run";
+constexpr std::string_view dismissal = "end";
+
+/// A reply is one of these and a message.
 enum Verdict : char { job_done = 'd', job_failed = 'f', job_misused = 'u', driver_failed = 'x' };
 
-std::string attempt(const Worker::Job& job) {
+std::string attempt(const std::function<void()>& job) {
     try {
         job();
         if (!std::cout.flush()) {
@@ -38,91 +33,75 @@ std::string attempt(const Worker::Job& job) {
     }
 }
 
-void serve(int channel, const Worker::Job& job) {
-    for (char request = 0; recv(channel, &request, 1, 0) == 1;) {
-        const std::string reply = attempt(job);
-        send(channel, reply.c_str(), reply.size() + 1, MSG_NOSIGNAL);
+} // namespace
+
+void serve_requests(const std::string& address, const std::function<void()>& job) {
+    os::Channel channel(address);
+    const auto is_asked_to_run = [&channel] {
+        const auto request = channel.receive();
+        if (!request) {
+            std::_Exit(EXIT_FAILURE);
+        }
+        return *request == run_request;
+    };
+    // Another thread listens during the job, so that a kernel that hangs does not outlive the command.
+    for (bool asked = is_asked_to_run(); asked;) {
+        auto next = std::async(std::launch::async, is_asked_to_run);
+        channel.send(attempt(job));
+        asked = next.get();
     }
 }
 
-} // namespace
-
-Worker::Worker(Job job) {
-    std::array<int, 2> ends{};
-    std::cout.flush();
-    const pid_t parent = getpid();
-    child_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
-    if (child_ < 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot start a process for the kernel");
-    }
-    if (child_ == 0) {
-        // A kernel that hangs must not outlive the command.
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        close(ends[0]);
-        if (getppid() == parent) {
-            serve(ends[1], job);
-        }
-        job = nullptr;
-        std::exit(0);
-    }
-    close(ends[1]);
-    channel_ = ends[0];
+Worker::Worker(const std::vector<std::string>& arguments, std::vector<std::string> launcher) {
+    std::vector<std::string> words = std::move(launcher);
+    words.insert(words.end(), {os::own_program().string(), worker_command, channel_option, channel_.address()});
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    process_.emplace(std::move(words), os::ProcessOptions{.channel = &channel_});
 }
 
 Worker::~Worker() {
-    if (child_ > 0) {
-        kill(child_, SIGKILL);
-        waitpid(child_, nullptr, 0);
-    }
-    close(channel_);
+    // Killing a launcher may leave the worker behind it alive, but that ends when the channel does.
+    channel_.hang_up();
 }
 
 void Worker::request() {
-    busy_ = true;
-    send(channel_, "r", 1, MSG_NOSIGNAL);
+    channel_.send(run_request);
+    reply_ = std::async(std::launch::async, [this] { return channel_.receive(); });
 }
 
 bool Worker::wait(std::chrono::milliseconds patience) {
-    pollfd watched{.fd = channel_, .events = POLLIN};
-    if (poll(&watched, 1, static_cast<int>(patience.count())) <= 0) {
+    if (reply_.wait_for(patience) != std::future_status::ready) {
         return false;
     }
-    busy_ = false;
-    std::string reply;
-    for (std::array<char, 4096> part{}; !reply.ends_with('\0');) {
-        const ssize_t size = recv(channel_, part.data(), part.size(), 0);
-        if (size <= 0) {
-            reap();
-            reject("the run ended without a result");
-        }
-        reply.append(part.data(), size);
+    const std::optional<std::string> reply = reply_.get();
+    if (!reply) {
+        reap();
+        reject("the run ended without a result");
     }
-    usable_ = reply.front() != driver_failed;
-    if (reply.front() == job_misused) {
-        throw UsageError(&reply[1]);
+    usable_ = reply->front() != driver_failed;
+    if (reply->front() == job_misused) {
+        throw UsageError(reply->substr(1));
     }
-    if (reply.front() != job_done) {
-        throw std::runtime_error(&reply[1]);
+    if (reply->front() != job_done) {
+        throw std::runtime_error(reply->substr(1));
     }
     return true;
 }
 
 void Worker::dismiss() {
-    shutdown(channel_, SHUT_WR);
+    channel_.send(dismissal);
     reap();
 }
 
 void Worker::reap() {
     usable_ = false;
-    int status = 0;
-    waitpid(std::exchange(child_, 0), &status, 0);
-    if (WIFSIGNALED(status)) {
-        const bool stray_access = WTERMSIG(status) == SIGSEGV || WTERMSIG(status) == SIGBUS;
-        reject("the run crashed: {}{}", strsignal(WTERMSIG(status)),
-               stray_access ? "; the kernel probably went far outside its buffers" : "");
+    const os::Ending ending = process_->wait();
+    if (!ending.crash.empty()) {
+        reject("the run crashed: {}{}", ending.crash,
+               ending.stray_access ? "; the kernel probably went far outside its buffers" : "");
     }
-    if (WEXITSTATUS(status) != 0) {
-        reject("the run crashed, with exit status {}", WEXITSTATUS(status));
+    if (ending.status != 0) {
+        reject("the run crashed, with exit status {}", ending.status);
     }
 }
 

@@ -1,23 +1,26 @@
 #pragma once
 
+#include "os/process.hpp"
+
 #include <chrono>
 #include <functional>
+#include <future>
 #include <string>
-#include <sys/types.h>
 
 namespace clbuf::cli {
 
-/// A child process that runs one job on request, any number of times. On a CPU driver a kernel that crashes or hangs
-/// takes its process with it, and this one can be replaced. The parent must not have used OpenCL.
+/// The hidden subcommand that a worker runs, and its option for the channel. Its other options are those of `run`.
+inline constexpr const char* worker_command = "run-worker";
+inline constexpr const char* channel_option = "--channel";
+
+/// A second copy of this program, which runs one job on request, any number of times. On a CPU driver a kernel that
+/// crashes or hangs takes its process with it, and this one can be replaced. The process is killed with this object.
 class Worker {
 public:
-    using Job = std::function<void()>;
-
-    /// The child keeps its own copy of `job` between requests.
-    explicit Worker(Job job);
+    /// `arguments` are those of `clbuf run`. A `launcher`, such as Oclgrind with its options, goes before the program.
+    explicit Worker(const std::vector<std::string>& arguments, std::vector<std::string> launcher = {});
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
-    /// Kills the child, if it is still there.
     ~Worker();
 
     void request();
@@ -28,17 +31,21 @@ public:
     /// Lets the child end by itself.
     void dismiss();
 
-    bool is_busy() const { return busy_; }
+    bool is_busy() const { return reply_.valid(); }
     /// False once the child has died, or its driver has failed.
     bool is_usable() const { return usable_; }
 
 private:
     void reap();
 
-    pid_t child_ = 0;
-    int channel_ = -1;
-    bool busy_ = false;
+    os::Channel channel_;
+    /// It outlives the process, whose end is what wakes its thread.
+    std::future<std::optional<std::string>> reply_;
+    std::optional<os::Process> process_;
     bool usable_ = true;
 };
+
+/// The worker's side: runs `job` for each request on the channel at `address`, until it is dismissed.
+void serve_requests(const std::string& address, const std::function<void()>& job);
 
 } // namespace clbuf::cli
