@@ -29,8 +29,7 @@ int count_tinted(const std::string& file, std::size_t more, std::size_t less) {
     REQUIRE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) != 0);
     int count = 0;
     for (std::size_t i = 0; i < pixels.size(); ++i) {
-        count +=
-            static_cast<int>(i % image.width < std::size_t{2} * image.height && pixels[i][more] > pixels[i][less] + 40);
+        count += static_cast<int>(is_in_views(i, image.width) && pixels[i][more] > pixels[i][less] + 40);
     }
     return count;
 }

@@ -14,6 +14,11 @@ inline bool has(const std::string& text, std::string_view part) {
     return text.find(part) != std::string::npos;
 }
 
+/// Whether a pixel of a heat map lies below the title and left of the legend.
+inline bool is_in_views(std::size_t pixel, std::size_t width) {
+    return pixel / width >= 40 && pixel % width < 1040;
+}
+
 /// A folder of small mesh files.
 struct MeshFiles {
     std::string path(const std::string& name) const { return folder.path() / name; }

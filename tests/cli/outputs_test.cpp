@@ -54,7 +54,7 @@ struct Outputs : MeshFiles {
         double wanted = 0;
         double covered = 0;
         for (std::size_t i = 0; i < pixels.size(); ++i) {
-            if (i % image.width < std::size_t{2} * image.height && pixels[i] != Rgb{255, 255, 255}) {
+            if (is_in_views(i, image.width) && pixels[i] != Rgb{255, 255, 255}) {
                 ++covered;
                 wanted += is_wanted(pixels[i]) ? 1 : 0;
             }
@@ -64,7 +64,7 @@ struct Outputs : MeshFiles {
     }
 
     /// Whether the legend has a patch of grey below the bar.
-    bool names_grey() const { return is_grey(pixels[477 * image.width + 1074]); }
+    bool names_grey() const { return is_grey(pixels[525 * image.width + 1064]); }
 
     png_image image{.version = PNG_IMAGE_VERSION};
     std::vector<Rgb> pixels;

@@ -45,13 +45,13 @@ double largest_usual(std::span<float> sizes) {
     });
 }
 
-/// How far from zero the colours should reach, or 0 if nothing overlaps.
-double colour_range(const mesh::Deviation& deviation, double mesh_size) {
+/// How far from zero the colours should reach, or 0 if nothing counts.
+double colour_range(const Shown& shown, double mesh_size) {
     std::vector<float> sizes;
-    sizes.reserve(deviation.distances.size());
-    for (std::size_t i = 0; i < deviation.distances.size(); ++i) {
-        if (deviation.on_boundary[i] == 0 && std::isfinite(deviation.distances[i])) {
-            sizes.push_back(std::abs(deviation.distances[i]));
+    sizes.reserve(shown.values.size());
+    for (std::size_t i = 0; i < shown.values.size(); ++i) {
+        if (shown.counts(i)) {
+            sizes.push_back(std::abs(shown.values[i]));
         }
     }
     const double rounding = 2e-6 * mesh_size;
@@ -59,7 +59,7 @@ double colour_range(const mesh::Deviation& deviation, double mesh_size) {
         return range;
     }
     // Where almost everything agrees to rounding, the little that differs is the whole story, unless it is a stray.
-    std::erase_if(sizes, [&](float size) { return size <= rounding || size > mesh_size; });
+    std::erase_if(sizes, [&](float size) { return size <= rounding || (mesh_size > 0 && size > mesh_size); });
     return sizes.empty() ? 10 * rounding : largest_usual(sizes);
 }
 
@@ -70,33 +70,32 @@ std::uint8_t to_srgb(float linear) {
     return static_cast<std::uint8_t>(std::lround(255 * std::clamp(encoded, 0.0F, 1.0F)));
 }
 
-ColourMap::ColourMap(const mesh::Deviation& deviation, bool is_signed, double size) : is_signed_(is_signed) {
-    if (const double range = colour_range(deviation, size) / (1 + overshoot); range > 0) {
-        const double least_step = range / (is_signed ? 4 : 7);
+ColourMap::ColourMap(const Shown& shown, const ColourScale& scale) : is_signed_(scale.is_signed) {
+    const double range = scale.range ? *scale.range : colour_range(shown, scale.mesh_size) / (1 + overshoot);
+    if (range > 0) {
+        const double least_step = range / (is_signed_ ? 4 : 7);
         const double decade = std::pow(10.0, std::floor(std::log10(least_step)));
         step_ = decade * (least_step <= 2 * decade ? 2 : least_step <= 5 * decade ? 5 : 10);
-        steps_ = std::ceil(range / step_);
+        highest_ = scale.range.value_or(step_ * std::ceil(range / step_));
     }
     for (std::size_t i = 0; i < table_.size(); ++i) {
         const double position = static_cast<double>(i) / static_cast<double>(table_.size() - 1);
-        table_[i] = is_signed ? diverging_colour(position) : sequential_colour(position);
+        table_[i] = is_signed_ ? diverging_colour(position) : sequential_colour(position);
     }
 }
 
-Colour ColourMap::operator()(double distance) const {
-    const double position = std::clamp((distance - lowest()) / (highest() - lowest()), 0.0, 1.0);
-    return table_[std::lround(position * static_cast<double>(table_.size() - 1))];
+double ColourMap::position(double value) const {
+    return std::clamp((value - lowest()) / (highest() - lowest()), 0.0, 1.0);
+}
+
+Colour ColourMap::operator()(double value) const {
+    return table_[std::lround(position(value) * static_cast<double>(table_.size() - 1))];
 }
 
 Colour ColourMap::neutral() const {
     // In shadow the signed scale's white is grey, so that scale gets a drab.
     static const Colour drab = from_oklch(0.68, 0.06, 100);
     return is_signed_ ? drab : Colour{0.45F, 0.45F, 0.45F};
-}
-
-Colour ColourMap::of(const mesh::Deviation& deviation, std::size_t point) const {
-    const float distance = deviation.distances[point];
-    return deviation.on_boundary[point] != 0 || std::isnan(distance) ? neutral() : (*this)(distance);
 }
 
 } // namespace clbuf::cli

@@ -57,7 +57,7 @@ void write_vertex_outputs(const CompareRequest& request, const Context& context,
     const mesh::Mesh& mesh = comparison.a_to_b ? a : b;
     const mesh::Deviation& deviation = comparison.a_to_b ? *comparison.a_to_b : comparison.b_to_a.value();
     const mesh::Bounds core = core_bounds(context, mesh);
-    const auto measure = [&](const mesh::Mesh& points) {
+    const auto measure_points = [&](const mesh::Mesh& points) {
         const mesh::CompareOptions options{.is_signed = request.is_signed};
         try {
             if (const auto target = std::exchange(compared.target, std::nullopt)) {
@@ -68,11 +68,23 @@ void write_vertex_outputs(const CompareRequest& request, const Context& context,
         return mesh::compare(context, points, b, options).a_to_b.value();
     };
     // Drawing is the step that may fail, so it comes before any file is replaced.
-    const std::string picture = request.image ? heat_map_png({mesh, core, deviation, request.is_signed, measure}) : "";
+    const Shown shown{deviation.distances, deviation.on_boundary};
+    const ColourScale scale{.is_signed = request.is_signed, .mesh_size = core.diagonal()};
+    const HeatMap map{.mesh = mesh,
+                      .shown = shown,
+                      .title = &mesh == &a ? request.a + " to " + request.b : request.b + " to " + request.a,
+                      .unit = request.is_signed ? "signed distance" : "distance",
+                      .scale = scale,
+                      .left_out = "outside overlap",
+                      .measure = [&](const Spots& spots) {
+                          mesh::Deviation found = measure_points({.vertices = spots.positions});
+                          return SpotValues{std::move(found.distances), std::move(found.on_boundary)};
+                      }};
+    const std::string picture = request.image ? heat_map_png(context, map) : "";
     if (request.out && extension_of(*request.out) == ".csv") {
         write_vertices_csv(*request.out, mesh, deviation);
     } else if (request.out) {
-        write_vertices_ply(*request.out, mesh, deviation, ColourMap(deviation, request.is_signed, core.diagonal()));
+        write_vertices_ply(*request.out, mesh, deviation, ColourMap(shown, scale));
     }
     if (request.image) {
         write_whole(*request.image, picture);

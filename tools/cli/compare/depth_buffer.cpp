@@ -49,13 +49,13 @@ DepthBuffer::DepthBuffer(const mesh::Mesh& mesh, const Camera& camera)
     });
 }
 
-std::optional<DepthBuffer::Fragment> DepthBuffer::at(int x, int y, bool is_behind) const {
-    const std::uint64_t packed = nearest_[y * Camera::view_size + x][is_behind ? 1 : 0];
+std::optional<DepthBuffer::Fragment> DepthBuffer::at(int x, int y) const {
+    const std::uint64_t packed = nearest_[y * Camera::view_size + x];
     if (packed == 0) {
         return std::nullopt;
     }
     const auto nearness = std::bit_cast<float>(in_order(static_cast<std::int32_t>((packed ^ sign_bit) >> 32)));
-    return Fragment{static_cast<std::uint32_t>(packed), is_behind ? nearness : -nearness};
+    return Fragment{static_cast<std::uint32_t>(packed), -nearness};
 }
 
 void DepthBuffer::draw_triangle(std::array<mesh::Point, 3> corners, std::uint32_t item) {
@@ -84,18 +84,14 @@ void DepthBuffer::draw_dot(const mesh::Point& centre, double radius, std::uint32
 }
 
 void DepthBuffer::draw_row(int y, const mesh::Point& left, const mesh::Point& right, std::uint32_t item) {
-    const auto offer = [&](std::atomic<std::uint64_t>& nearest, float nearness) {
-        const auto key = static_cast<std::uint32_t>(in_order(std::bit_cast<std::int32_t>(nearness)));
-        const std::uint64_t packed = (std::uint64_t{key} << 32 | item) ^ sign_bit;
-        for (std::uint64_t old = nearest; old < packed && !nearest.compare_exchange_weak(old, packed);) {
-        }
-    };
     const int end = first_pixel_from(right[0]);
     for (int x = first_pixel_from(left[0]); x < end; ++x) {
         const auto depth = static_cast<float>(std::lerp(left[2], right[2], (x + 0.5 - left[0]) / (right[0] - left[0])));
-        auto& [front, behind] = nearest_[y * Camera::view_size + x];
-        offer(front, -depth);
-        offer(behind, depth);
+        const auto key = static_cast<std::uint32_t>(in_order(std::bit_cast<std::int32_t>(-depth)));
+        const std::uint64_t packed = (std::uint64_t{key} << 32 | item) ^ sign_bit;
+        std::atomic<std::uint64_t>& nearest = nearest_[y * Camera::view_size + x];
+        for (std::uint64_t old = nearest; old < packed && !nearest.compare_exchange_weak(old, packed);) {
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 
 namespace clbuf::cli {
 
-/// What a camera sees of a mesh in each pixel, from the front and from behind. It is filled row by row, which long
+/// What a camera sees of a mesh in each pixel. It is filled row by row, which long
 /// thin triangles slow far less than they would rays.
 class DepthBuffer {
 public:
@@ -20,16 +20,15 @@ public:
         float depth;
     };
 
-    /// Both sides share the camera's coordinates, so the view from behind is not yet mirrored.
-    std::optional<Fragment> at(int x, int y, bool is_behind) const;
+    std::optional<Fragment> at(int x, int y) const;
 
 private:
     void draw_triangle(std::array<mesh::Point, 3> corners, std::uint32_t item);
     void draw_dot(const mesh::Point& centre, double radius, std::uint32_t item);
     void draw_row(int y, const mesh::Point& left, const mesh::Point& right, std::uint32_t item);
 
-    /// For each pixel and side, the nearest fragment, packed so that a nearer one is a larger number. 0 is none.
-    std::vector<std::array<std::atomic<std::uint64_t>, 2>> nearest_;
+    /// For each pixel, the nearest fragment, packed so that a nearer one is a larger number. 0 is none.
+    std::vector<std::atomic<std::uint64_t>> nearest_;
 };
 
 } // namespace clbuf::cli

@@ -2,110 +2,98 @@
 
 #include "depth_buffer.hpp"
 #include "legend.hpp"
+#include "vectors.hpp"
+#include "viewpoints.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace clbuf::cli {
 
 namespace {
 
 constexpr int view_size = Camera::view_size;
+constexpr int title_height = 80;
 
-/// A pixel of one of the views that the mesh covers.
+/// A pixel of the canvas that the mesh covers.
 struct Pixel {
     int x;
     int y;
-    bool is_behind;
-    DepthBuffer::Fragment fragment;
-    /// Whether it starts a block of two by two, which becomes one pixel of the file.
-    bool starts_block;
+    float light;
+    /// The spot, or the point of a cloud, whose colour it has.
+    std::uint32_t source;
 };
 
-/// Calls `visit` for each covered pixel, block by block.
-template <class Visit>
-void for_each_pixel(const DepthBuffer& depths, Visit visit) {
+/// How much light either side of a surface returns, from a lamp above the camera's left shoulder.
+float brightness(const mesh::Point& normal_in_view) {
+    using namespace vectors;
+    const double lit = std::copysign(1.0, normal_in_view[2]) * dot(unit(normal_in_view), {0.35, 0.45, 0.82});
+    return static_cast<float>(0.22 + (lit > 0 ? 0.78 * lit : 0));
+}
+
+/// Lists the pixels of a view that starts at `left`. Each block of two by two, which becomes one pixel of the file,
+/// gets one spot.
+void add_view(const mesh::Mesh& mesh, const Camera& camera, int left, std::vector<Pixel>& pixels, Spots& spots) {
+    const DepthBuffer depths(mesh, camera);
     constexpr int blocks = view_size / 2;
-    for (const bool is_behind : {false, true}) {
-        for (int block = 0; block < blocks * blocks; ++block) {
-            bool is_first = true;
-            for (int part = 0; part < 4; ++part) {
-                const int x = block % blocks * 2 + part % 2;
-                const int y = block / blocks * 2 + part / 2;
-                if (const auto fragment = depths.at(x, y, is_behind)) {
-                    visit(Pixel{x, y, is_behind, *fragment, std::exchange(is_first, false)});
+    for (int block = 0; block < blocks * blocks; ++block) {
+        const auto spot = static_cast<std::uint32_t>(spots.positions.size());
+        for (int part = 0; part < 4; ++part) {
+            const int x = block % blocks * 2 + part % 2;
+            const int y = block / blocks * 2 + part / 2;
+            const auto fragment = depths.at(x, y);
+            if (fragment && mesh.triangles.empty()) {
+                pixels.push_back({left + x, title_height + y, 1, fragment->item});
+            } else if (fragment) {
+                if (spots.positions.size() == spot) {
+                    spots.positions.push_back(camera.from_view({x + 0.5, y + 0.5, fragment->depth}));
+                    spots.triangles.push_back(fragment->item);
                 }
+                const mesh::Point normal = vectors::area_normal(mesh, mesh.triangles[fragment->item]);
+                pixels.push_back({left + x, title_height + y, brightness(camera.turned(normal)), spot});
             }
         }
     }
 }
 
-/// The second view is from behind, so it is mirrored.
-void paint(Canvas& canvas, const Pixel& pixel, const Colour& colour) {
-    canvas.set(pixel.is_behind ? 2 * view_size - 1 - pixel.x : pixel.x, pixel.y, colour);
-}
-
-/// How much light a triangle returns, from a lamp above the camera's left shoulder.
-float brightness(const mesh::Point& a, const mesh::Point& b, const mesh::Point& c, bool is_behind) {
-    const auto cross = [&](std::size_t i, std::size_t j) {
-        return (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]);
-    };
-    const mesh::Point normal{cross(1, 2), cross(2, 0), cross(0, 1)};
-    const double side = is_behind ? -1 : 1;
-    const double size = std::sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    const double lit =
-        (0.35 * side * normal[0] + 0.45 * normal[1] + 0.82 * side * normal[2]) / std::copysign(size, side * normal[2]);
-    return static_cast<float>(0.22 + (lit > 0 ? 0.78 * lit : 0));
+std::string draw(const HeatMap& map, std::span<const Pixel> pixels, const ColourMap& colours, const Shown& shown,
+                 const Shown& counted) {
+    constexpr int width = 2 * view_size + legend_width;
+    Canvas canvas(width, title_height + view_size);
+    canvas.text(40, 50, map.title, {.size = 1.15, .widest = width - 80});
+    for (const auto [x, y, light, source] : pixels) {
+        const auto [red, green, blue] = colours.of(shown, source);
+        canvas.set(x, y, {light * red, light * green, light * blue});
+    }
+    draw_legend(canvas, 2 * view_size, title_height, view_size, colours, {map.unit, shown, counted, map.left_out});
+    return canvas.to_png();
 }
 
 } // namespace
 
-std::string heat_map_png(const HeatMap& map) {
-    const Camera camera(map.mesh.vertices, map.deviation.distances, map.core);
-    const DepthBuffer depths(map.mesh, camera);
-
-    // A face's corners say nothing of the distances across it, so the point under each pixel is measured.
-    mesh::Mesh points;
-    std::vector<bool> is_on_spike;
-    if (!map.mesh.triangles.empty()) {
-        for_each_pixel(depths, [&](const Pixel& pixel) {
-            if (pixel.starts_block) {
-                points.vertices.push_back(camera.from_view({pixel.x + 0.5, pixel.y + 0.5, pixel.fragment.depth}));
-                is_on_spike.push_back(
-                    std::ranges::any_of(map.mesh.triangles[pixel.fragment.item], [&](std::uint32_t vertex) {
-                        return is_stray(map.mesh.vertices[vertex], map.core);
-                    }));
-            }
-        });
+std::string heat_map_png(const Context& context, const HeatMap& map) {
+    const mesh::Bounds core = core_bounds(context, map.mesh);
+    const std::array<Camera, 2> cameras = choose_cameras(map.mesh, core);
+    std::vector<Pixel> pixels;
+    Spots spots;
+    add_view(map.mesh, cameras[0], 0, pixels, spots);
+    add_view(map.mesh, cameras[1], view_size, pixels, spots);
+    const std::size_t seen = spots.positions.size();
+    if (seen == 0) {
+        return draw(map, pixels, ColourMap(map.shown, map.scale), map.shown, map.shown);
     }
-    const bool has_surface = !points.vertices.empty();
-    const mesh::Deviation of_points = has_surface ? map.measure(points) : mesh::Deviation();
-    const mesh::Deviation& shown = has_surface ? of_points : map.deviation;
+
+    add_even_spots(spots, map.mesh, core);
+    const SpotValues found = map.measure ? map.measure(spots) : blended(spots, map.mesh, map.shown);
+    const std::span values(found.values);
+    const std::span is_left_out(found.is_left_out);
     // One stray's spikes can cover many pixels, and have no say in the range.
-    mesh::Deviation for_range{shown.distances, shown.on_boundary};
-    for (std::size_t i = 0; i < is_on_spike.size(); ++i) {
-        for_range.on_boundary[i] = is_on_spike[i] ? 1 : shown.on_boundary[i];
+    std::vector<std::uint8_t> has_no_say(seen);
+    for (std::size_t i = 0; i < seen; ++i) {
+        has_no_say[i] = has_stray(map.mesh, map.mesh.triangles[spots.triangles[i]], core) ? 1 : is_left_out[i];
     }
-    const ColourMap colours(for_range, map.is_signed, map.core.diagonal());
-
-    Canvas canvas(2 * view_size + legend_width, view_size);
-    std::size_t blocks = 0;
-    for_each_pixel(depths, [&](const Pixel& pixel) {
-        if (!has_surface) {
-            paint(canvas, pixel, colours.of(shown, pixel.fragment.item));
-            return;
-        }
-        blocks += pixel.starts_block ? 1 : 0;
-        const auto corner = [&](std::size_t k) {
-            return camera.to_view(map.mesh.vertices[map.mesh.triangles[pixel.fragment.item][k]]);
-        };
-        const float light = brightness(corner(0), corner(1), corner(2), pixel.is_behind);
-        const auto [red, green, blue] = colours.of(shown, blocks - 1);
-        paint(canvas, pixel, {light * red, light * green, light * blue});
-    });
-    draw_legend(canvas, 2 * view_size + 40, view_size, colours, shown);
-    return canvas.to_png();
+    return draw(map, pixels, ColourMap({values.first(seen), has_no_say}, map.scale),
+                {values.first(seen), is_left_out.first(seen)}, {values.subspan(seen), is_left_out.subspan(seen)});
 }
 
 } // namespace clbuf::cli

@@ -7,48 +7,78 @@
 
 namespace clbuf::cli {
 
-void draw_legend(Canvas& canvas, int left, int height, const ColourMap& colours, const mesh::Deviation& shown) {
-    constexpr int width = 56;
-    constexpr int top = 150;
-    const int bottom = height - 190;
-    const int right = left + width;
-    const auto fill_row = [&](int y, const Colour& colour) {
-        for (int x = left; x < right; ++x) {
-            canvas.set(x, y, colour);
-        }
-    };
-    const double range = colours.highest() - colours.lowest();
-    canvas.text(left, top - 80, colours.is_signed() ? "signed distance" : "distance");
-    for (int y = top; y <= bottom; ++y) {
-        fill_row(y, colours(colours.highest() - range * (y - top) / (bottom - top)));
-    }
+namespace {
 
+constexpr int histogram_width = 170;
+constexpr int bar_width = 56;
+
+/// The rows of the colour bar, and its left edge.
+struct Bar {
+    int left, top, bottom;
+};
+
+/// Grows to the left from the bar. A value beyond the range counts at its end.
+void draw_histogram(Canvas& canvas, const Bar& bar, const ColourMap& colours, const Shown& counted) {
+    // An odd number puts zero in the middle of a bin.
+    constexpr int bins = 51;
+    std::array<double, bins> counts{};
+    for (std::size_t i = 0; i < counted.values.size(); ++i) {
+        if (counted.counts(i)) {
+            ++counts[std::min(static_cast<int>(bins * colours.position(counted.values[i])), bins - 1)];
+        }
+    }
+    const double most = std::max(std::ranges::max(counts), 1.0);
+    const auto row = [&](int bin) { return bar.bottom - (bar.bottom - bar.top) * bin / bins; };
+    for (int bin = 0; bin < bins; ++bin) {
+        const int length = 2 * static_cast<int>(std::ceil(0.5 * histogram_width * counts[bin] / most));
+        canvas.fill(bar.left - 6 - length, row(bin + 1) + 2, bar.left - 6, row(bin), {0.12F, 0.14F, 0.18F});
+    }
+}
+
+void draw_labels(Canvas& canvas, const Bar& bar, const ColourMap& colours, const Shown& shown) {
     float least = 0;
     float most = 0;
-    for (std::size_t i = 0; i < shown.distances.size(); ++i) {
-        if (shown.on_boundary[i] == 0) {
-            least = std::fmin(least, shown.distances[i]);
-            most = std::fmax(most, shown.distances[i]);
+    for (std::size_t i = 0; i < shown.values.size(); ++i) {
+        if (shown.counts(i)) {
+            least = std::min(least, shown.values[i]);
+            most = std::max(most, shown.values[i]);
         }
     }
-    const long highest = std::lround(colours.highest() / colours.step());
-    const long lowest = colours.is_signed() ? -highest : 0;
-    for (long tick = lowest; tick <= highest; ++tick) {
-        const double value = static_cast<double>(tick) * colours.step();
-        const double y = top + (colours.highest() - value) / range * (bottom - top);
-        const double end = value * (1 + ColourMap::overshoot);
-        const char* beyond = tick == highest && most > end ? "> " : tick == lowest && least < end ? "< " : "";
-        canvas.line(right, y, right + 12, y);
-        canvas.text(right + 26, y, fmt::format("{}{:g}", beyond, value));
+    const auto label = [&](double value, const char* beyond) {
+        const double y = std::lerp(bar.bottom, bar.top, colours.position(value));
+        canvas.line(bar.left + bar_width, y, bar.left + bar_width + 12, y);
+        canvas.text(bar.left + bar_width + 26, y, fmt::format("{}{:g}", beyond, value));
+    };
+    label(colours.highest(), most > colours.highest() * (1 + ColourMap::overshoot) ? "> " : "");
+    label(colours.lowest(), least < colours.lowest() * (1 + ColourMap::overshoot) ? "< " : "");
+    // A fixed range need not be round, and then the last round label would crowd its end.
+    const auto last = static_cast<int>(colours.highest() / colours.step() - 0.45);
+    for (int tick = colours.is_signed() ? -last : 1; tick <= last; ++tick) {
+        label(tick * colours.step(), "");
     }
+}
 
-    if (std::ranges::count(shown.on_boundary, 1) > 0) {
-        const int middle = bottom + 105;
-        for (int y = middle - width / 2; y < middle + width / 2; ++y) {
-            fill_row(y, colours.neutral());
+} // namespace
+
+void draw_legend(Canvas& canvas, int left, int top, int height, const ColourMap& colours, const Legend& legend) {
+    const Bar bar{left + 20 + histogram_width, top + 130, top + height - 170};
+    canvas.text(left + legend_width / 2.0, top + 55, legend.unit, {.anchor = 0.5, .widest = legend_width - 20});
+    for (int y = bar.top; y <= bar.bottom; ++y) {
+        const double value =
+            std::lerp(colours.highest(), colours.lowest(), 1.0 * (y - bar.top) / (bar.bottom - bar.top));
+        canvas.fill(bar.left, y, bar.left + bar_width, y + 1, colours(value));
+    }
+    draw_histogram(canvas, bar, colours, legend.counted);
+    draw_labels(canvas, bar, colours, legend.shown);
+
+    for (std::size_t i = 0; i < legend.shown.values.size(); ++i) {
+        if (!legend.shown.counts(i)) {
+            const int middle = bar.bottom + 100;
+            canvas.fill(left + 20, middle - bar_width / 2, left + 20 + bar_width, middle + bar_width / 2,
+                        colours.neutral());
+            canvas.text(left + 96, middle, legend.left_out, {.size = 0.9, .widest = legend_width - 106});
+            break;
         }
-        canvas.text(right + 26, middle - 22, "outside");
-        canvas.text(right + 26, middle + 22, "overlap");
     }
 }
 

@@ -8,8 +8,11 @@ cli_sources += files(
   'colour_map.cpp',
   'compare.cpp',
   'depth_buffer.cpp',
+  'font.cpp',
   'heat_map.cpp',
   'legend.cpp',
   'progress_bar.cpp',
+  'spots.cpp',
   'vertex_files.cpp',
+  'viewpoints.cpp',
 )

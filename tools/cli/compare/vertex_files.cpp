@@ -48,7 +48,7 @@ void write_vertices_ply(const std::filesystem::path& path, const mesh::Mesh& mes
     std::vector<mesh::Rgb> painted(mesh.vertices.size());
     mesh::parallel_for(painted.size(), std::size_t{1} << 15, [&](std::size_t begin, std::size_t end) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
-            const auto [red, green, blue] = colours.of(deviation, vertex);
+            const auto [red, green, blue] = colours.of({deviation.distances, deviation.on_boundary}, vertex);
             painted[vertex] = {to_srgb(red), to_srgb(green), to_srgb(blue)};
         }
     });

@@ -2,6 +2,7 @@
 
 #include "colour_map.hpp"
 
+#include <clbuf/mesh/compare.hpp>
 #include <clbuf/mesh/write.hpp>
 
 #include <filesystem>
