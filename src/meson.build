@@ -4,7 +4,7 @@ private_headers = include_directories('.')
 kernel_folder = meson.project_source_root() / 'cl'
 
 core_sources = []
-foreach layer : ['base', 'device', 'memory', 'context', 'buffer', 'kernel', 'algorithm']
+foreach layer : ['base', 'device', 'memory', 'context', 'buffer', 'image', 'kernel', 'algorithm']
   subdir(layer)
 endforeach
 

@@ -8,6 +8,7 @@
 #include <clbuf/context.hpp>
 #include <clbuf/device.hpp>
 #include <clbuf/error.hpp>
+#include <clbuf/image.hpp>
 #include <clbuf/matrix.hpp>
 #include <clbuf/mirror.hpp>
 #include <clbuf/module.hpp>

@@ -39,6 +39,7 @@ struct ContextOptions {
     /// Catches kernels that write outside their arguments, and poisons uninitialized memory; by default CLBUF_GUARD.
     std::optional<bool> guard;
     /// When false, each buffer is a driver allocation of its exact size, for tools that check bounds.
+    /// CLBUF_POOLING=0 has the same effect.
     bool pooling = true;
 
     /// Where built modules are kept between runs; an empty path keeps none. By default CLBUF_CACHE_DIR (which may be

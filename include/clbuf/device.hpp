@@ -49,8 +49,11 @@ struct CLBUF_API Device {
     std::array<std::size_t, 3> max_work_item_sizes{};
     std::size_t base_alignment = 0; ///< A view that starts at a multiple of this is a true sub-buffer.
     std::size_t printf_buffer_size = 0;
-    bool fp64 = false;               ///< Whether kernels can use `double`.
-    bool shares_host_memory = false; ///< Whether the device works in the host's own memory, as a CPU does.
+    bool fp64 = false;                         ///< Whether kernels can use `double`.
+    bool shares_host_memory = false;           ///< Whether the device works in the host's own memory, as a CPU does.
+    bool has_images = false;                   ///< Whether it has images and samplers.
+    std::array<std::size_t, 2> max_image_2d{}; ///< The largest width and height, in pixels.
+    std::array<std::size_t, 3> max_image_3d{};
     std::vector<std::string> extensions;
     cl_device_id native = nullptr;
     Quirks quirks;

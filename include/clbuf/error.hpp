@@ -32,7 +32,7 @@ public:
     using Error::Error;
 };
 
-/// Guard mode found a write outside a buffer or view. What the kernel wrote inside its arguments is kept.
+/// Guard mode found a write outside a buffer or view, or to a const one. What the kernel was free to write is kept.
 class CLBUF_API OutOfBounds : public Error {
 public:
     using Error::Error;

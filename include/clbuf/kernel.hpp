@@ -26,6 +26,9 @@ struct Declared {
 /// Where a parameter points. `none` is a parameter passed by value.
 enum class AddressSpace { none, global, constant, local };
 
+/// What a kernel may do with an image. `none` is a parameter that is no image.
+enum class ImageAccess { none, read_only, write_only, read_write };
+
 /// One parameter of a kernel.
 struct CLBUF_API Parameter {
     std::string name;
@@ -34,6 +37,11 @@ struct CLBUF_API Parameter {
     bool is_const = false; ///< Whether the kernel cannot write through it.
     /// The value's or pointee's type. A typedef counts as a struct. The size is 0 for `void`, images and samplers.
     ValueType type;
+    ImageAccess access = ImageAccess::none;
+    std::size_t image_dimensions = 0; ///< 2 for an `image2d_t`, 3 for an `image3d_t`, and otherwise 0.
+    bool is_sampler = false;
+
+    bool is_image() const noexcept { return access != ImageAccess::none; }
 
     /// Spells the parameter as OpenCL C does, such as "global const float* points".
     std::string declaration() const;
@@ -68,7 +76,8 @@ public:
     void launch(const Range& range, std::span<const Argument> arguments) const;
 
     /// Returns the same kernel with guard mode on or off, whatever the context's setting.
-    /// A guarded launch waits for the kernel, and throws OutOfBounds if it wrote just outside an argument.
+    /// A guarded launch waits for the kernel, and throws OutOfBounds if it wrote just outside an argument, or to
+    /// a const one.
     [[nodiscard]] Kernel guarded(bool on = true) const { return {state_, on}; }
 
     /// The kernel's name in its OpenCL C source.

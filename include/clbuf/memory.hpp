@@ -9,7 +9,8 @@
 
 namespace clbuf {
 
-/// A context's memory counters. Those that count events or traffic run from the context's start.
+/// A context's memory counters. Those that count events or traffic run from the context's start. Images count as
+/// buffers.
 struct MemoryStats {
     std::size_t driver_allocations = 0;  ///< How many device allocations the driver has been asked for.
     std::size_t sub_buffers_created = 0; ///< How many OpenCL sub-buffers have been made.
@@ -25,7 +26,7 @@ struct MemoryStats {
     std::size_t pinned_bytes_held = 0;   ///< The pinned memory taken from the driver, whether in use or idle.
 };
 
-/// One live buffer in a MemoryReport.
+/// One live buffer or image in a MemoryReport. An image's elements are its pixels.
 struct BufferInfo {
     std::string name;
     std::size_t count = 0;    ///< The number of elements.
@@ -34,6 +35,8 @@ struct BufferInfo {
     /// Why the pool cannot move it at present: "mapped", "borrowed", "adopted", "exposed by native()" or "in transfer".
     /// It is empty if the pool can.
     std::string fixed_because;
+    /// An image's size and format, such as "640 x 480, rgba unorm8". It is empty for a buffer.
+    std::string image;
 };
 
 /// Says who holds a context's memory.

@@ -23,6 +23,8 @@ struct Quirks {
     bool minds_overlaps = false;
     /// It fails to build a kernel that has no parameters when it is asked for argument info.
     bool needs_a_parameter = false;
+    /// It crashes when a copy to or from an image names a sub-buffer.
+    bool image_copies_need_root = false;
     /// Its contexts share compiler state without a common lock.
     bool builds_one_at_a_time = false;
 

@@ -29,11 +29,18 @@ inline constexpr Declared declared<InPlace<T>>{Argument::Kind::memory_with_offse
                                                std::is_const_v<T>};
 template <class T>
 inline constexpr Declared declared<Local<T>>{Argument::Kind::local, value_type_of<T>};
+template <>
+inline constexpr Declared declared<Image&>{Argument::Kind::image, {}};
+template <>
+inline constexpr Declared declared<const Image&>{Argument::Kind::image, {}, true};
+template <>
+inline constexpr Declared declared<Sampler>{Argument::Kind::sampler, {}};
 
 } // namespace detail
 
 /// A kernel with a C++ signature, which is checked when it is bound and at each reload.
-/// Each parameter is a `BufferView<T>`, an `InPlace<T>`, a `Local<T>` or a value.
+/// Each parameter is a `BufferView<T>`, an `InPlace<T>`, a `Local<T>`, an `Image&`, a `const Image&`, a `Sampler` or a
+/// value.
 template <class... Parameters>
 class TypedKernel {
 public:

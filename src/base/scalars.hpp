@@ -32,4 +32,14 @@ inline const ScalarFacts& facts_of(Scalar scalar) {
     return scalar_facts.at(static_cast<std::size_t>(scalar));
 }
 
+/// Calls `visit` with a zero of the scalar's C++ type.
+template <class Visit>
+void with_scalar(Scalar scalar, const Visit& visit) {
+    const auto try_each = [&]<class... Types>(Types... zeros) {
+        static_cast<void>(((value_type_of<Types>.scalar == scalar && (visit(zeros), true)) || ...));
+    };
+    try_each(std::uint32_t{}, std::int32_t{}, std::uint64_t{}, std::int64_t{}, float{}, double{}, std::uint16_t{},
+             std::int16_t{}, std::uint8_t{}, std::int8_t{});
+}
+
 } // namespace clbuf::detail

@@ -42,16 +42,7 @@ Buffer::~Buffer() {
 }
 
 void Buffer::release() noexcept {
-    if (is_released()) {
-        return;
-    }
-    Storage& storage = *whole_.storage_;
-    if (driver_is_gone()) {
-        storage.released = true;
-        abandon(new (std::nothrow) std::shared_ptr(whole_.storage_));
-        return;
-    }
-    storage.release();
+    release_or_abandon(whole_.storage_);
 }
 
 bool Buffer::is_released() const noexcept {

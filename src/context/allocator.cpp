@@ -19,8 +19,9 @@ bool assign_block(const Lock& lock, Storage& storage, Block* idle, std::size_t s
 
 /// Gives the storage the start of a new slab, for which room has been reserved. Throws OutOfMemory.
 void assign_new_slab(Storage& storage, std::size_t size, std::size_t slab_size) {
-    add_reserved_slab(storage.engine, slab_size,
-                      [&](const Lock& lock, Block& idle) { assign_block(lock, storage, &idle, size); });
+    add_reserved_slab(
+        storage.engine, slab_size, [&](const Lock& lock, Block& idle) { assign_block(lock, storage, &idle, size); },
+        storage.image.get());
 }
 
 void free_empty_slabs(Engine& engine, bool even_busy) {
@@ -36,7 +37,9 @@ bool allocate_without_compaction(Storage& storage, std::size_t size) {
     {
         const Lock lock(engine);
         // With several queues, the commands on a busy slab may be another thread's.
-        outgrown = lock->pool->retire_outgrown(!lock->queues.several(), size);
+        const bool even_busy = !lock->queues.several();
+        outgrown = storage.image ? lock->pool->retire_surplus_images(even_busy, size)
+                                 : lock->pool->retire_outgrown(even_busy, size);
     }
     engine.free(std::move(outgrown));
 
@@ -57,14 +60,14 @@ bool allocate_without_compaction(Storage& storage, std::size_t size) {
     };
     const auto reuse = [&] {
         const Lock lock(engine);
-        return assign_block(lock, storage, lock->pool->find_any(size), size);
+        return assign_block(lock, storage, lock->pool->find_any(size, storage.image.get()), size);
     };
     const std::size_t usual_size = [&] {
         const Lock lock(engine);
         const std::size_t room = engine.budget - std::min(engine.budget, lock->pool->committed());
         return std::max(size, std::min(lock->pool->slab_size_for(size), room));
     }();
-    if (grow(usual_size) || reuse()) {
+    if (grow(storage.image ? size : usual_size) || reuse()) {
         return true;
     }
     free_empty_slabs(engine, false);
@@ -142,7 +145,7 @@ void allocate_by_compaction(Storage& storage, std::size_t size) {
         {
             const Lock lock(engine);
             Pool& pool = *lock->pool;
-            if (assign_block(lock, storage, pool.find_any(size), size)) {
+            if (assign_block(lock, storage, pool.find_any(size, storage.image.get()), size)) {
                 return;
             }
             is_reserved = refusal.empty() && pool.reserve(size);
@@ -177,7 +180,7 @@ void allocate(Storage& storage) {
             }
             size = lock->pool->block_size(storage.capacity);
             const OrderedQueue* const queue = lock->queues.several() ? storage.home : nullptr;
-            if (assign_block(lock, storage, lock->pool->find_good(size, queue), size)) [[likely]] {
+            if (assign_block(lock, storage, lock->pool->find_good(size, queue, storage.image.get()), size)) [[likely]] {
                 return;
             }
         }

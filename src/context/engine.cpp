@@ -42,7 +42,8 @@ Engine::Engine(Device chosen, const cl::Context& context, const cl::CommandQueue
         fail("cannot profile on the adopted queue, which lacks CL_QUEUE_PROFILING_ENABLE");
     }
     state_.pool =
-        std::make_unique<Pool>(Pool::Limits{device.base_alignment, budget, device.max_allocation, options.pooling});
+        std::make_unique<Pool>(Pool::Limits{device.base_alignment, budget, device.max_allocation,
+                                            options.pooling && environment_flag("CLBUF_POOLING").value_or(true)});
     state_.pinned = make_driver_object<PinnedPool>(context, state_.service_queue, device);
     state_.stager = std::make_unique<Stager>(state_.pinned, options.transfer_threads, wait);
     if (options.profile || !trace_file_.empty()) {
@@ -146,6 +147,7 @@ void Engine::release() noexcept {
     pinned.swap(lock->pinned);
     stager.swap(lock->stager);
     lock->profiler.reset();
+    lock->samplers.clear();
     lock->service_queue = cl::CommandQueue();
     lock->context = cl::Context();
     claim_.reset();

@@ -10,6 +10,8 @@
 #include "memory/pinned_pool.hpp"
 #include "memory/stager.hpp"
 
+#include <clbuf/sampler.hpp>
+
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -36,7 +38,9 @@ public:
         std::unique_ptr<Pool> pool;
         std::shared_ptr<PinnedPool> pinned;
         std::unique_ptr<Stager> stager;
-        /// The head of the list of live buffers.
+        /// The driver's samplers, each made when a launch first needs it.
+        std::vector<std::pair<Sampler, cl::Sampler>> samplers;
+        /// The head of the list of live buffers and images.
         Storage* newest_buffer = nullptr;
         /// While one thread is compacting the pool, how many more bytes the others may take from the driver.
         std::size_t growth_allowance = unlimited;

@@ -199,11 +199,14 @@ private:
 
 } // namespace
 
-void add_reserved_slab(Engine& engine, std::size_t size, const std::function<void(const Lock&, Block&)>& use) {
+void add_reserved_slab(Engine& engine, std::size_t size, const std::function<void(const Lock&, Block&)>& use,
+                       const ImageLayout* image) {
     engine.log(LogLevel::debug, "allocating {} from the driver", byte_size(size));
     std::unique_ptr<Slab> slab;
     try {
-        slab = make_device_slab(engine.driver_context(), engine.service_queue(), engine.device, size);
+        slab = image != nullptr
+                   ? make_image_slab(engine.driver_context(), engine.service_queue(), engine.device, size, *image)
+                   : make_device_slab(engine.driver_context(), engine.service_queue(), engine.device, size);
     } catch (...) {
         const std::shared_ptr<PinnedPool> pinned = Lock(engine)->pinned;
         pinned->trim(); // It may be the same memory, and the caller may try again.

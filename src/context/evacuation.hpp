@@ -5,8 +5,10 @@
 namespace clbuf::detail {
 
 /// Makes the slab that Pool::reserve() has set room aside for, and calls `use` with its one idle block under the lock
-/// that adds it to the pool. Call it without the lock. Throws OutOfMemory if the driver refuses.
-void add_reserved_slab(Engine& engine, std::size_t size, const std::function<void(const Engine::Lock&, Block&)>& use);
+/// that adds it to the pool. Call it without the lock. The slab is an image if a layout is given.
+/// Throws OutOfMemory if the driver refuses.
+void add_reserved_slab(Engine& engine, std::size_t size, const std::function<void(const Engine::Lock&, Block&)>& use,
+                       const ImageLayout* image = nullptr);
 
 // These three need the lock.
 

@@ -56,9 +56,10 @@ MemoryReport memory_report(const Engine::Lock& lock) {
     }
     for (const Storage* const buffer : live_buffers(lock)) {
         const std::string_view fixed = buffer->fixed_because();
-        report.buffers.push_back({buffer->name, buffer->size / buffer->element_bytes,
-                                  buffer->capacity / buffer->element_bytes, buffer->capacity,
-                                  std::string(fixed.empty() && buffer->transfers > 0 ? "in transfer" : fixed)});
+        report.buffers.push_back(
+            {buffer->name, buffer->size / buffer->element_bytes, buffer->capacity / buffer->element_bytes,
+             buffer->capacity, std::string(fixed.empty() && buffer->transfers > 0 ? "in transfer" : fixed),
+             buffer->image ? fmt::format("{}, {}", buffer->image->size.name(), buffer->image->format.name()) : ""});
     }
     return report;
 }
@@ -86,8 +87,10 @@ std::ostream& operator<<(std::ostream& stream, const MemoryReport& report) {
                           byte_size(stats.bytes_held), byte_size(stats.peak_bytes_held), 100 * report.fragmentation,
                           byte_size(stats.pinned_bytes_in_use), byte_size(stats.pinned_bytes_held));
     for (const BufferInfo& buffer : report.buffers) {
-        stream << fmt::format("{:>12}  {}: {} of {} elements{}\n", byte_size(buffer.capacity_bytes),
-                              detail::buffer_title(buffer.name), buffer.count, buffer.capacity,
+        const bool is_image = !buffer.image.empty();
+        stream << fmt::format("{:>12}  {}: {}{}\n", byte_size(buffer.capacity_bytes),
+                              detail::buffer_title(buffer.name, is_image),
+                              is_image ? buffer.image : fmt::format("{} of {} elements", buffer.count, buffer.capacity),
                               buffer.fixed_because.empty() ? "" : "; cannot be moved: " + buffer.fixed_because);
     }
     return stream;

@@ -11,8 +11,9 @@ cl::Buffer root_of(const cl::Buffer& memory) {
 
 } // namespace
 
-std::string buffer_title(std::string_view name) {
-    return name.empty() ? "an unnamed buffer" : fmt::format("buffer '{}'", name);
+std::string buffer_title(std::string_view name, bool is_image) {
+    const std::string_view noun = is_image ? "image" : "buffer";
+    return name.empty() ? fmt::format("an unnamed {}", noun) : fmt::format("{} '{}'", noun, name);
 }
 
 Storage::Adopted::Adopted(cl::Buffer host_memory, const Device& device)
@@ -100,6 +101,18 @@ std::string_view Storage::fixed_because() const noexcept {
         return loans.front().mapped ? "mapped" : "borrowed";
     }
     return usage.exposed_on != nullptr ? "exposed by native()" : "";
+}
+
+void release_or_abandon(const std::shared_ptr<Storage>& storage) noexcept {
+    if (!storage || storage->released.load(std::memory_order_relaxed)) {
+        return;
+    }
+    if (driver_is_gone()) {
+        storage->released = true;
+        abandon(new (std::nothrow) std::shared_ptr(storage));
+        return;
+    }
+    storage->release();
 }
 
 } // namespace clbuf::detail

@@ -8,11 +8,11 @@
 
 namespace clbuf::detail {
 
-/// "buffer 'points'", or "an unnamed buffer".
-std::string buffer_title(std::string_view name);
+/// Such as "buffer 'points'", or "an unnamed image".
+std::string buffer_title(std::string_view name, bool is_image = false);
 
-/// The memory behind a Buffer and its views, or behind one call's scratch, and its entry in the context's list of live
-/// buffers. The engine's lock guards whatever changes. Sizes are in bytes.
+/// The memory behind a Buffer and its views, an Image or one call's scratch, and its entry in the context's list of
+/// live buffers. The engine's lock guards whatever changes. Sizes are in bytes.
 struct Storage : Allocation {
     /// A host application's cl_mem, presented as a slab of one block that belongs to no pool.
     struct Adopted {
@@ -55,7 +55,8 @@ struct Storage : Allocation {
     /// Why the pool may not move it, such as "mapped", or nothing. Needs the lock.
     std::string_view fixed_because() const noexcept;
 
-    std::string title() const { return buffer_title(name); }
+    std::string title() const { return buffer_title(name, image != nullptr); }
+    Label label(Label::Kind kind, std::size_t bytes) const noexcept { return {kind, name, bytes, image != nullptr}; }
 
     const std::shared_ptr<ContextState> context;
     Engine& engine;
@@ -69,6 +70,8 @@ struct Storage : Allocation {
     std::size_t capacity = 0;
     bool resizable = true;
     std::unique_ptr<Adopted> adopted;
+    /// Null for a buffer. An image has a slab to itself, and never moves.
+    std::unique_ptr<const ImageLayout> image;
     std::vector<Loaned> loans;
     /// Set while the pool is moving it to another block. Calls on it wait until that is over.
     bool moving = false;
@@ -80,6 +83,9 @@ struct Storage : Allocation {
     Storage* older = nullptr;
     Storage* newer = nullptr;
 };
+
+/// Releases the storage, if there is one. Once the driver is gone, that only keeps it from ever being destroyed.
+void release_or_abandon(const std::shared_ptr<Storage>& storage) noexcept;
 
 /// A byte in a buffer. Unlike an address, it stays right when the pool moves the buffer.
 struct Place {

@@ -45,7 +45,7 @@ void check_command(cl_int status, const Label& label) {
         constexpr std::array actions{"the launch", "an upload", "a download", "a copy", "a fill", "a mapping"};
         throw_driver_error(status, actions.at(static_cast<std::size_t>(label.kind)),
                            label.kind == Label::Kind::kernel ? fmt::format("kernel '{}'", label.name)
-                                                             : buffer_title(label.name));
+                                                             : buffer_title(label.name, label.names_image));
     }
 }
 

@@ -30,10 +30,12 @@ public:
 
     // These two are valid as long as this object is. Retain them to use them after that.
 
-    /// The sub-buffer of a buffer's whole capacity.
+    /// The sub-buffer of a buffer's whole capacity, or the driver's object behind an image.
     const cl::Buffer& handle(Storage& buffer) {
         if (buffer.handle() == nullptr) {
-            buffer.handle = buffer.adopted ? buffer.adopted->memory : sub_buffer({&buffer}, buffer.block->size);
+            buffer.handle = buffer.adopted ? buffer.adopted->memory
+                            : buffer.image ? cl::Buffer(buffer.block->slab->sub_buffers.root(), true)
+                                           : sub_buffer({&buffer}, buffer.block->size);
         }
         return buffer.handle;
     }

@@ -62,6 +62,13 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
     if (device.opencl_version >= Version{1, 2}) {
         device.printf_buffer_size = query<std::size_t>(handle, CL_DEVICE_PRINTF_BUFFER_SIZE);
     }
+    device.has_images = query<cl_bool>(handle, CL_DEVICE_IMAGE_SUPPORT) == CL_TRUE;
+    if (device.has_images) {
+        const auto limit = [&](cl_uint fact) { return query<std::size_t>(handle, fact); };
+        device.max_image_2d = {limit(CL_DEVICE_IMAGE2D_MAX_WIDTH), limit(CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
+        device.max_image_3d = {limit(CL_DEVICE_IMAGE3D_MAX_WIDTH), limit(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                               limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
+    }
     device.fp64 = device.has_extension("cl_khr_fp64");
     device.quirks = quirks_of(device, version_text);
     return device;

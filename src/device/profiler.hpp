@@ -18,6 +18,7 @@ struct Label {
     Kind kind;
     std::string_view name; ///< The name of the kernel or of the buffer.
     std::size_t bytes = 0;
+    bool names_image = false;
 };
 
 /// Collects the times of commands, and the pool's use. Not thread-safe.

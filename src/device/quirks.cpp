@@ -19,6 +19,7 @@ bool is_local_pocl_cpu(std::string_view version_text) {
 Quirks pocl_quirks(Version version, bool is_local_cpu) {
     return {.tested = is_local_cpu && version == Version{3, 1},
             .aborts_on_late_allocation = is_local_cpu,
+            .image_copies_need_root = true,
             .builds_one_at_a_time = true,
             .mappings_persist = is_local_cpu};
 }

@@ -65,7 +65,7 @@ std::string trace_events(Profiler& profiler, const Device& device, std::size_t p
             add(fmt::format(R"({{"ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":"queue {}"}}}})",
                             process, thread, span.queue));
         }
-        const auto [kind, name, bytes] = span.label;
+        const auto [kind, name, bytes, names_image] = span.label;
         const std::string title =
             kind == CommandKind::kernel ? std::string(name) : fmt::format("{} {}", to_string(kind), name);
         add(fmt::format(

@@ -83,13 +83,15 @@ void require_repeatable(const KernelInfo& kernel, std::span<const AppendingArgum
             continue;
         }
         const auto& argument = std::get<Argument>(given);
-        if (argument.view() != nullptr && index < kernel.parameters.size()) {
+        if ((argument.view() != nullptr || argument.image() != nullptr) && index < kernel.parameters.size()) {
             if (const Parameter& parameter = kernel.parameters[index];
                 parameter.space == AddressSpace::global && !parameter.is_const) {
                 fail(
                     "kernel '{}', parameter '{}': an appending launch may run twice, so its other memory must be const",
                     kernel.name, parameter.declaration());
             }
+        }
+        if (argument.view() != nullptr) {
             all.push_back(&storage_of(*argument.view()));
         }
         index += argument.kind() == Argument::Kind::memory_with_offset ? 2 : 1;

@@ -22,7 +22,8 @@ private:
     }
     void transfer(Parameter& parameter) {
         (*this)(parameter.name, parameter.type_name, parameter.space, parameter.is_const, parameter.type.scalar,
-                parameter.type.lanes, parameter.type.size);
+                parameter.type.lanes, parameter.type.size, parameter.access, parameter.image_dimensions,
+                parameter.is_sampler);
     }
     template <class T>
     void transfer(std::vector<T>& items) {

@@ -2,50 +2,66 @@
 
 #include "buffer/checks.hpp"
 #include "context/transfers.hpp"
+#include "kernel/margin_values.hpp"
 
 namespace clbuf::detail {
+namespace {
 
-Margins::Margins(const Device& device, const KernelInfo& kernel, std::size_t index, const RawView& view, bool writable)
+std::vector<std::byte> bytes_at(Place place, std::size_t size, std::string_view name) {
+    std::vector<std::byte> bytes(size);
+    download(place, bytes.data(), size, name);
+    return bytes;
+}
+
+} // namespace
+
+ViewGuard::ViewGuard(const Device& device, const KernelInfo& kernel, std::size_t index, const RawView& view,
+                     bool writable, Margins margins)
     : culprit_(fmt::format("kernel '{}', parameter '{}'", kernel.name, kernel.parameters[index].declaration())),
-      view_(view),
-      width_(round_up(std::max(16 * kib, 2 * element_bytes(view)), std::max(device.base_alignment, period))) {
-    // A stray read of an input gives NaN. An output's margin holds floats near -1, which any arithmetic changes,
-    // and they differ by place and by parameter, so that a copy from one margin to another shows too.
-    for (std::size_t at = 0; at < period; ++at) {
-        const std::size_t varied = at % 4 == 3 ? 0xbf : 0x81 + (at + 7 * index) % 61;
-        pattern_[at] = static_cast<std::byte>(writable ? varied : 0xff);
+      view_(view), index_(index), writable_(writable), margins_(margins),
+      width_(round_up(std::max(16 * kib, 2 * element_bytes(view)), device.base_alignment)) {}
+
+void ViewGuard::prepare(Storage& scratch) {
+    Storage& original = storage_of(view_);
+    const std::size_t size = view_.size_bytes();
+    const std::size_t element = element_bytes(view_);
+    // The host may be barred from reading an adopted buffer, but not its copy.
+    const Place copy{&scratch, width_};
+    Submitter(scratch, original).copy(copy, {&original, Access::offset_bytes(view_)}, size, view_.name());
+    if (writable_ && std::max(margins_.before, margins_.after) <= Margin::edge) {
+        contents_.resize(2 * element);
+        download(copy, contents_.data(), element, view_.name());
+        download(copy + (size - element), &contents_[element], element, view_.name());
+    } else {
+        contents_ = bytes_at(copy, size, view_.name());
     }
+
+    const GuardedBytes argument{contents_, view_.type(), element, writable_, index_};
+    before_ = margin_values(argument, Side::before, margins_.before, width_);
+    after_ = margin_values(argument, Side::after, margins_.after, width_);
+    Submitter commands(scratch);
+    commands.upload_copy({&scratch}, before_, view_.name());
+    commands.upload_copy(copy + size, after_, view_.name());
 }
 
-std::size_t Margins::scratch_size() const noexcept {
-    return 2 * width_ + round_up(view_.size_bytes(), period);
-}
-
-void Margins::paint(Submitter& commands, Storage& scratch) const {
-    const std::size_t tail = (width_ + view_.size_bytes()) / period * period;
-    commands.fill({&scratch}, width_, pattern_, view_.name());
-    commands.fill({&scratch, tail}, scratch_size() - tail, pattern_, view_.name());
-}
-
-void Margins::inspect(Storage& scratch) const {
-    const std::size_t end = width_ + view_.size_bytes();
-    std::vector<std::byte> margin(width_);
-    // Each is searched outwards from the view.
-    download({&scratch, end}, margin.data(), width_, view_.name());
-    for (std::size_t at = 0; at < width_; ++at) {
-        if (margin[at] != pattern_[(end + at) % period]) {
-            report(static_cast<std::ptrdiff_t>(view_.size_bytes() + at));
+void ViewGuard::inspect(Storage& scratch) const {
+    const auto check_run = [&](std::size_t from, const std::vector<std::byte>& expected) {
+        const std::vector<std::byte> found = bytes_at({&scratch, width_ + from}, expected.size(), view_.name());
+        if (found != expected) {
+            report(static_cast<std::ptrdiff_t>(from) + (std::ranges::mismatch(found, expected).in1 - found.begin()));
         }
+    };
+    check_run(view_.size_bytes(), after_);
+    // This margin is searched outwards from the view too.
+    if (const std::vector<std::byte> found = bytes_at({&scratch}, width_, view_.name()); found != before_) {
+        report(found.rbegin() - std::mismatch(found.rbegin(), found.rend(), before_.rbegin()).first - 1);
     }
-    download({&scratch}, margin.data(), width_, view_.name());
-    for (std::size_t at = width_; at-- > 0;) {
-        if (margin[at] != pattern_[at % period]) {
-            report(-static_cast<std::ptrdiff_t>(width_ - at));
-        }
+    if (!writable_) {
+        check_run(0, contents_);
     }
 }
 
-void Margins::report(std::ptrdiff_t byte) const {
+void ViewGuard::report(std::ptrdiff_t byte) const {
     const auto size = static_cast<std::ptrdiff_t>(element_bytes(view_));
     const std::ptrdiff_t element = byte >= 0 ? byte / size : (byte + 1) / size - 1;
     const Storage& storage = storage_of(view_);
@@ -53,6 +69,9 @@ void Margins::report(std::ptrdiff_t byte) const {
                                    ? storage.title()
                                    : fmt::format("the view from element {} of {}",
                                                  Access::offset_bytes(view_) / storage.element_bytes, storage.title());
+    if (byte >= 0 && std::cmp_less(byte, view_.size_bytes())) {
+        fail<OutOfBounds>("{}: wrote to {}, which is const, at offset {}", culprit_, target, element);
+    }
     fail<OutOfBounds>("{}: wrote {} of {}, at offset {}; it has {} elements of {} bytes", culprit_,
                       byte >= 0 ? "past the end" : "before the start", target, element, view_.count(), size);
 }

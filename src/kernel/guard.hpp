@@ -5,36 +5,43 @@
 #include <clbuf/kernel.hpp>
 
 #include <string>
+#include <vector>
 
 namespace clbuf::detail {
 
-/// Guard mode's margins: known bytes on both sides of the copy of a view that a kernel is given.
-class Margins {
+/// Guard mode's watch over one view. The kernel is given a copy of it in scratch memory, between two known margins.
+class ViewGuard {
 public:
     /// `index` is that of the view's parameter, and `writable` says whether the kernel may write the view.
-    Margins(const Device& device, const KernelInfo& kernel, std::size_t index, const RawView& view, bool writable);
+    ViewGuard(const Device& device, const KernelInfo& kernel, std::size_t index, const RawView& view, bool writable,
+              Margins margins);
 
     /// Where the view's copy starts in the scratch memory.
     std::size_t start() const noexcept { return width_; }
     /// The size of the copy with both margins.
-    std::size_t scratch_size() const noexcept;
+    std::size_t scratch_size() const noexcept { return 2 * width_ + view_.size_bytes(); }
 
-    /// Writes the margins. The view's bytes are to be copied in afterwards.
-    void paint(Submitter& commands, Storage& scratch) const;
+    // These two wait for the device, so call them without the lock.
 
-    /// Waits for the kernel, and throws OutOfBounds if a margin has changed. Call it without the lock.
+    /// Reads the view, and writes margins that suit its values.
+    void prepare(Storage& scratch);
+    /// Throws OutOfBounds if the kernel has changed a margin, or a view that it may not write.
     void inspect(Storage& scratch) const;
 
 private:
-    /// The margins repeat after this many bytes, which is OpenCL's widest fill pattern.
-    static constexpr std::size_t period = 128;
-
+    /// Throws for a write to this byte, counted from the view's start.
     [[noreturn]] void report(std::ptrdiff_t byte) const;
 
     std::string culprit_;
     const RawView& view_;
+    std::size_t index_;
+    bool writable_;
+    Margins margins_;
     std::size_t width_;
-    std::array<std::byte, period> pattern_;
+    std::vector<std::byte> before_;
+    std::vector<std::byte> after_;
+    /// What the view held. Of a writable one, it may be only the elements at both ends.
+    std::vector<std::byte> contents_;
 };
 
 } // namespace clbuf::detail

@@ -1,6 +1,7 @@
 #include "buffer/allocation.hpp"
 #include "kernel/geometry.hpp"
 #include "kernel/guard.hpp"
+#include "kernel/image_arguments.hpp"
 #include "kernel/matching.hpp"
 #include "kernel/state.hpp"
 
@@ -14,16 +15,19 @@ namespace {
 /// Equal views share one.
 struct StagedView {
     const RawView* view;
-    std::optional<Margins> margins;
+    std::optional<ViewGuard> guard;
     /// It is allocated without the lock, after a first attempt at the launch has found the need for it.
     std::optional<Scratch> scratch;
 
-    Place place() noexcept { return {&*scratch, margins ? margins->start() : 0}; }
+    Place place() noexcept { return {&*scratch, guard ? guard->start() : 0}; }
 
     void allocate() {
         if (!scratch) {
-            scratch.emplace(storage_of(*view), margins ? margins->scratch_size() : view->size_bytes(),
-                            margins ? "scratch for guard mode" : "scratch for an unaligned view");
+            scratch.emplace(storage_of(*view), guard ? guard->scratch_size() : view->size_bytes(),
+                            guard ? "scratch for guard mode" : "scratch for an unaligned view");
+            if (guard) {
+                guard->prepare(*scratch);
+            }
         }
     }
 };
@@ -37,6 +41,7 @@ struct BoundView {
     /// Whether the kernel takes the buffer's start and an offset.
     bool with_offset;
     bool is_constant;
+    Margins margins;
     StagedView* staged = nullptr;
 
     /// Where the kernel finds it.
@@ -47,7 +52,8 @@ struct BoundView {
 class Launch {
 public:
     Launch(Submitter& commands, Entry& entry, std::pmr::memory_resource& arena)
-        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), views_(&arena) {}
+        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), views_(&arena),
+          images_(commands, kernel_, arena) {}
 
     void bind(std::span<const Argument> arguments) {
         const std::size_t given =
@@ -62,6 +68,13 @@ public:
                 bind_value(index, argument.type(), argument.data());
             } else if (argument.kind() == Argument::Kind::local) {
                 bind_local(index, argument, local_memory);
+            } else if (argument.kind() == Argument::Kind::image) {
+                if (cl_mem image = images_.bind_image(kernel_.parameters[index], argument)) {
+                    set(index, sizeof(cl_mem), &image);
+                }
+            } else if (argument.kind() == Argument::Kind::sampler) {
+                cl_sampler sampler = images_.bind_sampler(kernel_.parameters[index], *argument.sampler());
+                set(index, sizeof(cl_sampler), &sampler);
             } else {
                 bind_view(index, argument);
             }
@@ -80,7 +93,8 @@ public:
                 if (guarded) {
                     const bool written =
                         std::ranges::any_of(views_, [&](const auto& other) { return other.writes && is_equal(other); });
-                    staged.margins.emplace(commands_.engine().device, kernel_, bound.index, *bound.view, written);
+                    staged.guard.emplace(commands_.engine().device, kernel_, bound.index, *bound.view, written,
+                                         bound.margins);
                 }
             }
         }
@@ -95,6 +109,7 @@ public:
     void run(const Range& range, const Geometry& geometry, std::list<StagedView>& all_staged) {
         std::pmr::vector<Use> uses(views_.get_allocator());
         uses.reserve(views_.size());
+        images_.add_uses(uses);
         for (const BoundView& bound : views_) {
             cl_mem memory = handle_for(bound);
             set(bound.index, sizeof(cl_mem), &memory);
@@ -106,9 +121,6 @@ public:
             }
         }
         for (StagedView& staged : all_staged) {
-            if (staged.margins) {
-                staged.margins->paint(commands_, *staged.scratch);
-            }
             stage(staged.place(), {&storage_of(*staged.view), Access::offset_bytes(*staged.view)}, *staged.view);
         }
         commands_.submit({Label::Kind::kernel, kernel_.name}, uses, [&](cl_event* event) {
@@ -166,7 +178,8 @@ private:
                               place_of(parameter, argument),
                               !parameter.is_const,
                               argument.kind() == Argument::Kind::memory_with_offset,
-                              parameter.space == AddressSpace::constant};
+                              parameter.space == AddressSpace::constant,
+                              argument.margins()};
         match_pointee(kernel_, parameter, view.type(), view.element_size());
         for (const BoundView& other : views_) {
             if (other.place.storage == bound.place.storage && (bound.writes || other.writes) &&
@@ -260,6 +273,7 @@ private:
     cl_kernel handle_;
     const KernelInfo& kernel_;
     std::pmr::vector<BoundView> views_;
+    ImageArguments images_;
 };
 
 } // namespace
@@ -304,8 +318,8 @@ void Kernel::launch(const Range& range, std::span<const Argument> arguments) con
         }
     }
     for (StagedView& staged : all_staged) {
-        if (staged.margins) {
-            staged.margins->inspect(*staged.scratch);
+        if (staged.guard) {
+            staged.guard->inspect(*staged.scratch);
         }
     }
 }

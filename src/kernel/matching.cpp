@@ -1,6 +1,8 @@
 #include "kernel/matching.hpp"
 
+#include "base/scalars.hpp"
 #include "base/text.hpp"
+#include "kernel/image_arguments.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,16 +11,6 @@
 
 namespace clbuf::detail {
 namespace {
-
-/// Calls `visit` with a zero of the scalar's C++ type.
-template <class Visit>
-void with_scalar(Scalar scalar, const Visit& visit) {
-    const auto try_each = [&]<class... Types>(Types... zeros) {
-        static_cast<void>(((value_type_of<Types>.scalar == scalar && (visit(zeros), true)) || ...));
-    };
-    try_each(std::uint32_t{}, std::int32_t{}, std::uint64_t{}, std::int64_t{}, float{}, double{}, std::uint16_t{},
-             std::int16_t{}, std::uint8_t{}, std::int8_t{});
-}
 
 template <class To, class From>
 void convert_number(const KernelInfo& kernel, const Parameter& parameter, const void* data, ConvertedValue& converted) {
@@ -42,12 +34,6 @@ bool goes_by_size(const ValueType& wanted, const ValueType& given) {
     return wanted.is_struct() || (given.is_struct() && wanted.lanes > 1);
 }
 
-void require_supported(const KernelInfo& kernel, const Parameter& parameter) {
-    if (parameter.type.size == 0 && parameter.type_name != "void") {
-        refuse(kernel, parameter, "clbuf has no images or samplers");
-    }
-}
-
 } // namespace
 
 void refuse(const KernelInfo& kernel, const Parameter& parameter, std::string_view reason) {
@@ -59,12 +45,12 @@ void refuse_count(const KernelInfo& kernel, std::size_t given) {
 }
 
 void refuse_kind(const KernelInfo& kernel, const Parameter& parameter, Argument::Kind kind) {
-    // In the order of AddressSpace, and of Argument::Kind.
-    constexpr std::array wanted{"a value", "a buffer or view", "a buffer or view", "Local memory"};
-    constexpr std::array given{"a buffer or view", "a buffer or view", "Local memory", "a value"};
+    // In the order of Argument::Kind.
+    constexpr std::array kinds{"a buffer or view", "a buffer or view", "Local memory",
+                               "a value",          "an Image",         "a Sampler"};
     refuse(kernel, parameter,
-           fmt::format("it takes {}, but was given {}", wanted.at(static_cast<std::size_t>(parameter.space)),
-                       given.at(static_cast<std::size_t>(kind))));
+           fmt::format("it takes {}, but was given {}", kinds.at(static_cast<std::size_t>(kind_taken_by(parameter))),
+                       kinds.at(static_cast<std::size_t>(kind))));
 }
 
 void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type,
@@ -76,7 +62,6 @@ void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const V
     if (same_scalar ? wanted.lanes == 1 || same_size : goes_by_size(wanted, type) && same_size) [[likely]] {
         return;
     }
-    require_supported(kernel, parameter);
     if (wanted.size == 0) {
         return;
     }
@@ -98,7 +83,6 @@ const void* match_value(const KernelInfo& kernel, const Parameter& parameter, co
     if (wanted.size == type.size && (wanted.scalar == type.scalar || goes_by_size(wanted, type))) [[likely]] {
         return data;
     }
-    require_supported(kernel, parameter);
     if (goes_by_size(wanted, type)) {
         refuse(kernel, parameter,
                fmt::format("{} is {} bytes on the device, but the host's value ({}) is {} bytes", parameter.type_name,
@@ -132,9 +116,11 @@ void match_declaration(const KernelInfo& kernel, std::span<const Declared> decla
             const std::vector<std::byte> zero(given.type.size);
             ConvertedValue converted;
             match_value(kernel, *parameter, given.type, zero.data(), converted);
+        } else if (given.kind == Argument::Kind::image) {
+            match_image_access(kernel, *parameter, given.is_const);
         } else if (given.is_const && !parameter->is_const) {
             refuse(kernel, *parameter, "it is declared const on the host, but the kernel may write it");
-        } else {
+        } else if (given.kind != Argument::Kind::sampler) {
             // A buffer of scalars may turn out to have any element size, which each launch then checks.
             const bool of_scalars =
                 given.kind != Argument::Kind::local && !given.type.is_struct() && given.type.lanes == 1;

@@ -21,11 +21,17 @@ inline void match_count(const KernelInfo& kernel, std::size_t given) {
     }
 }
 
+inline Argument::Kind kind_taken_by(const Parameter& parameter) noexcept {
+    using enum Argument::Kind;
+    if (parameter.space == AddressSpace::none) {
+        return parameter.is_sampler ? sampler : value;
+    }
+    return parameter.is_image() ? image : parameter.space == AddressSpace::local ? local : memory;
+}
+
 inline void match_kind(const KernelInfo& kernel, const Parameter& parameter, Argument::Kind kind) {
-    const Argument::Kind wanted = parameter.space == AddressSpace::none    ? Argument::Kind::value
-                                  : parameter.space == AddressSpace::local ? Argument::Kind::local
-                                                                           : Argument::Kind::memory;
-    if (wanted != (kind == Argument::Kind::memory_with_offset ? Argument::Kind::memory : kind)) [[unlikely]] {
+    if (kind_taken_by(parameter) != (kind == Argument::Kind::memory_with_offset ? Argument::Kind::memory : kind))
+        [[unlikely]] {
         refuse_kind(kernel, parameter, kind);
     }
 }

@@ -1,5 +1,5 @@
 core_sources += files('appending.cpp', 'cache_entry.cpp', 'declarations.cpp', 'describe.cpp', 'diagnostics.cpp',
-  'geometry.cpp', 'guard.cpp', 'launch.cpp', 'matching.cpp', 'module.cpp', 'program.cpp',
+  'geometry.cpp', 'guard.cpp', 'image_arguments.cpp', 'launch.cpp', 'margin_values.cpp', 'matching.cpp', 'module.cpp', 'program.cpp',
   'program_cache.cpp', 'reload.cpp', 'signature.cpp', 'source.cpp', 'source_files.cpp', 'source_lines.cpp', 'state.cpp')
 core_sources += custom_target('builtin_kernels',
   output: 'builtin_kernels.cpp',

@@ -13,7 +13,7 @@ constexpr std::size_t most_unsaved = 64;
 
 /// Raise the number in the key whenever the layout of an entry changes, or the way that kernels are described.
 std::string cache_key(const Device& device, const std::string& text, const std::string& flags) {
-    return fmt::format("clbuf module 1\n{}\n{}\n{}\n{}\n{}\n{}", device.platform, device.name, device.driver_version,
+    return fmt::format("clbuf module 2\n{}\n{}\n{}\n{}\n{}\n{}", device.platform, device.name, device.driver_version,
                        device.max_work_group_size, flags, text);
 }
 

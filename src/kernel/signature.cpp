@@ -52,6 +52,20 @@ Parameter describe_parameter(const cl::Kernel& kernel, cl_uint index) {
     parameter.name = trimmed(parameter_fact<std::string>(kernel, index, CL_KERNEL_ARG_NAME));
     parameter.type_name = plain_type_name(parameter_fact<std::string>(kernel, index, CL_KERNEL_ARG_TYPE_NAME));
     parameter.type = built_in_type(parameter.type_name);
+    parameter.is_sampler = parameter.type_name == "sampler_t";
+    if (const auto access =
+            parameter_fact<cl_kernel_arg_access_qualifier>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+        access != CL_KERNEL_ARG_ACCESS_NONE && parameter.type_name.starts_with("image")) {
+        parameter.access = access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? ImageAccess::read_only
+                           : access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? ImageAccess::write_only
+                                                                       : ImageAccess::read_write;
+        parameter.image_dimensions = parameter.type_name == "image2d_t"   ? 2
+                                     : parameter.type_name == "image3d_t" ? 3
+                                                                          : 0;
+        parameter.space = AddressSpace::global;
+        parameter.is_const = parameter.access == ImageAccess::read_only;
+        return parameter;
+    }
     switch (parameter_fact<cl_kernel_arg_address_qualifier>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)) {
     case CL_KERNEL_ARG_ADDRESS_GLOBAL:
         parameter.space = AddressSpace::global;
@@ -111,6 +125,10 @@ bool needs_probe(std::string_view type_name) {
 namespace clbuf {
 
 std::string Parameter::declaration() const {
+    if (is_image()) {
+        constexpr std::array accesses{"", "read_only", "write_only", "read_write"};
+        return fmt::format("{} {} {}", accesses.at(static_cast<std::size_t>(access)), type_name, name);
+    }
     constexpr std::array spaces{"", "global ", "constant ", "local "};
     return fmt::format("{}{}{}{} {}", spaces.at(static_cast<std::size_t>(space)),
                        is_const && space != AddressSpace::constant ? "const " : "", type_name,

@@ -1,2 +1,2 @@
-core_sources += files('pinned_pool.cpp', 'pool.cpp', 'slab.cpp', 'slab_sources.cpp', 'stager.cpp', 'sub_buffers.cpp',
-  'thread_pool.cpp')
+core_sources += files('image_formats.cpp', 'pinned_pool.cpp', 'pool.cpp', 'slab.cpp', 'slab_sources.cpp', 'stager.cpp',
+  'sub_buffers.cpp', 'thread_pool.cpp')

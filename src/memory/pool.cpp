@@ -29,9 +29,14 @@ std::size_t Pool::block_size(std::size_t request) const {
     return limits_.pooling ? std::min({aligned, limits_.largest_slab, limits_.budget}) : request;
 }
 
-Block* Pool::find_good(std::size_t size, const OrderedQueue* queue) const {
+Block* Pool::find_good(std::size_t size, const OrderedQueue* queue, const ImageLayout* image) const {
     // Memory is spent on keeping queues apart only up to a point.
     const bool avoid_busy = queue != nullptr && counters_.held < 2 * counters_.peak_in_use + 8 * smallest_slab;
+    if (image != nullptr) [[unlikely]] {
+        return idle_images_.find(size, unlimited, [&](const Block& block) {
+            return block.slab->image == *image && is_open(block) && (!avoid_busy || all_ended(block.last_use, queue));
+        });
+    }
     return idle_.find(size, short_search, [&](const Block& block) {
         // A small buffer in a huge empty slab would have to move before that could go back to the driver.
         const bool wasteful = block.is_whole_slab() && block.size / 16 > size && block.size > slab_size_for(size);
@@ -43,8 +48,8 @@ Block* Pool::find_quiet(std::size_t size) const {
     return idle_.find(size, short_search, [](const Block& block) { return is_open(block) && !block.is_busy(); });
 }
 
-Block* Pool::find_any(std::size_t size) const {
-    return idle_.find(size, unlimited, is_open);
+Block* Pool::find_any(std::size_t size, const ImageLayout* image) const {
+    return image != nullptr ? find_good(size, nullptr, image) : idle_.find(size, unlimited, is_open);
 }
 
 Block& Pool::take(Block& idle, std::size_t size) {
@@ -72,7 +77,7 @@ Block& Pool::take_uncounted(Block& idle, std::size_t size) {
         }
         idle_.insert(rest);
     }
-    idle_.erase(idle);
+    idle_list(idle).erase(idle);
     idle.size = size;
     idle.slab->bytes_in_use += size;
     return idle;
@@ -91,7 +96,7 @@ void Pool::give_back_uncounted(Block& block) noexcept {
         idle_.erase(*joined);
         absorb_next(*joined);
     }
-    idle_.insert(*joined);
+    idle_list(*joined).insert(*joined);
 }
 
 /// Slabs grow with the pool, which keeps them few, but stay small beside a budget, which keeps compaction cheap.
@@ -113,7 +118,7 @@ Block& Pool::add(std::unique_ptr<Slab> slab) {
     added.first->last_use.reset();
     added.index = slabs_.size();
     slabs_.push_back(std::move(slab));
-    idle_.insert(*added.first);
+    idle_list(*added.first).insert(*added.first);
     if (added.is_spill()) {
         spilled_ += added.size;
     } else {
@@ -131,16 +136,27 @@ RetiredSlabs Pool::retire(Slab& empty) {
     return retired;
 }
 
-RetiredSlabs Pool::retire_empty(bool even_busy, std::size_t smaller_than) {
+template <class Predicate>
+RetiredSlabs Pool::retire_empty_if(bool even_busy, const Predicate& is_chosen) {
     RetiredSlabs retired;
     for (std::size_t index = slabs_.size(); index-- > 0;) {
         Slab& slab = *slabs_[index];
-        if (slab.bytes_in_use == 0 && !slab.closed && slab.size < smaller_than &&
-            (even_busy || !slab.first->is_busy())) {
+        if (slab.bytes_in_use == 0 && !slab.closed && is_chosen(slab) && (even_busy || !slab.first->is_busy())) {
             retire_into(retired, slab);
         }
     }
     return retired;
+}
+
+RetiredSlabs Pool::retire_empty(bool even_busy, std::size_t smaller_than) {
+    return retire_empty_if(even_busy, [&](const Slab& slab) { return slab.size < smaller_than; });
+}
+
+RetiredSlabs Pool::retire_surplus_images(bool even_busy, std::size_t size) {
+    // An idle image serves only its own layout. The bound leaves room for a pipeline that takes turns among several,
+    // and keeps those of a size that has gone out of use from piling up.
+    const bool is_excessive = counters_.held + size > 4 * std::max(counters_.peak_in_use, size) + 32 * smallest_slab;
+    return retire_empty_if(even_busy, [&](const Slab& slab) { return is_excessive && slab.image; });
 }
 
 RetiredSlabs Pool::retire_outgrown(bool even_busy, std::size_t size) {
@@ -157,7 +173,7 @@ void Pool::retire_into(RetiredSlabs& retired, Slab& empty) {
         slabs_[empty.index] = std::move(slabs_.back());
     }
     slabs_.pop_back();
-    idle_.erase(*empty.first);
+    idle_list(*empty.first).erase(*empty.first);
     recycle(*std::exchange(empty.first, nullptr));
     if (empty.is_spill()) {
         spilled_ -= empty.size;
@@ -198,7 +214,7 @@ Block& Pool::new_block(Slab& slab, std::size_t offset, std::size_t size) {
 std::size_t Pool::largest_idle_block() const noexcept {
     std::size_t largest = 0;
     for (const Block& block : blocks_) {
-        largest = block.idle && is_open(block) ? std::max(largest, block.size) : largest;
+        largest = block.idle && is_open(block) && !block.slab->image ? std::max(largest, block.size) : largest;
     }
     return largest;
 }

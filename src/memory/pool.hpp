@@ -48,13 +48,14 @@ public:
     /// The size of the block for a request, which must not be 0. Throws OutOfMemory if no slab could ever hold it.
     std::size_t block_size(std::size_t request) const;
 
-    // Each of these three finds an idle block of at least `size` bytes, or returns null.
+    // Each of these finds an idle block of at least `size` bytes, or returns null. It is a whole image if given a
+    // layout, and otherwise never one.
 
     /// Passes over blocks that would waste a huge slab and, if given a queue, over those that other queues still use.
-    Block* find_good(std::size_t size, const OrderedQueue* queue = nullptr) const;
+    Block* find_good(std::size_t size, const OrderedQueue* queue = nullptr, const ImageLayout* image = nullptr) const;
     /// Takes only a block that no command uses any more.
     Block* find_quiet(std::size_t size) const;
-    Block* find_any(std::size_t size) const;
+    Block* find_any(std::size_t size, const ImageLayout* image = nullptr) const;
 
     /// Cuts `size` bytes from the start of an idle block.
     Block& take(Block& idle, std::size_t size);
@@ -80,6 +81,8 @@ public:
     RetiredSlabs retire_empty(bool even_busy, std::size_t smaller_than = unlimited);
     /// Retires those that are too small for a new block, if the pool would otherwise grow well past its peak use.
     RetiredSlabs retire_outgrown(bool even_busy, std::size_t size);
+    /// Retires the idle images, if a new one would otherwise take the pool far past its peak use.
+    RetiredSlabs retire_surplus_images(bool even_busy, std::size_t size);
     void note_freed(std::size_t bytes) noexcept;
     /// Whether some thread is making or destroying a slab.
     bool is_changing() const noexcept { return being_made_ + being_freed_ > 0; }
@@ -93,6 +96,9 @@ public:
     std::function<void(const Counters&)> on_change;
 
 private:
+    IdleBlocks& idle_list(const Block& block) noexcept { return block.slab->image ? idle_images_ : idle_; }
+    template <class Predicate>
+    RetiredSlabs retire_empty_if(bool even_busy, const Predicate& is_chosen);
     void retire_into(RetiredSlabs& retired, Slab& empty);
     void absorb_next(Block& block) noexcept;
     Block& new_block(Slab& slab, std::size_t offset, std::size_t size);
@@ -111,6 +117,7 @@ private:
     std::size_t spilled_ = 0;
     std::vector<std::unique_ptr<Slab>> slabs_;
     IdleBlocks idle_;
+    IdleBlocks idle_images_;
     std::deque<Block> blocks_;
     Block* spare_blocks_ = nullptr; ///< Unused entries of `blocks_`, linked through `after`.
 };

@@ -3,9 +3,12 @@
 #include "device/ordering.hpp"
 #include "memory/sub_buffers.hpp"
 
+#include <clbuf/image_layout.hpp>
+
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 namespace clbuf::detail {
@@ -26,6 +29,9 @@ struct Slab {
 
     const std::size_t size;
     SubBuffers sub_buffers;
+    /// Set if the allocation is an image. It is then one block with no sub-buffers, and serves only images of this
+    /// layout.
+    std::optional<ImageLayout> image;
     /// Where the host can read and write it whenever no command is using it, or null.
     std::byte* host = nullptr;
     /// The block at its start. The others follow through Block::after.

@@ -2,6 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "base/text.hpp"
+#include "memory/image_formats.hpp"
 
 #include <sys/mman.h>
 
@@ -105,6 +106,31 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
         check_allocation(queue.enqueueWriteBuffer(target, CL_TRUE, 0, 1, &zero), "clEnqueueWriteBuffer");
         check_allocation(queue.finish(), "clFinish");
     }
+    return slab;
+}
+
+std::unique_ptr<Slab> make_image_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
+                                      std::size_t size, const ImageLayout& layout) {
+    const cl_image_format format = native_format(layout.format);
+    const cl_image_desc description{.image_type = native_image_type(layout.size.dimensions),
+                                    .image_width = layout.size.width,
+                                    .image_height = layout.size.height,
+                                    .image_depth = layout.size.depth};
+    const cl_mem_flags flags =
+        CL_MEM_READ_WRITE | (device.quirks.aborts_on_late_allocation ? CL_MEM_ALLOC_HOST_PTR : 0);
+    cl_int status = CL_SUCCESS;
+    const cl::Buffer image(clCreateImage(context(), flags, &format, &description, nullptr, &status));
+    check_allocation(status, "clCreateImage");
+    // As with a buffer, a first command makes a shortage show now.
+    const std::array<std::byte, 16> pixel{};
+    const PixelPlace origin{};
+    const PixelPlace one{1, 1, 1};
+    check_allocation(clEnqueueWriteImage(queue(), image(), CL_TRUE, origin.data(), one.data(), 0, 0, pixel.data(), 0,
+                                         nullptr, nullptr),
+                     "clEnqueueWriteImage");
+    check_allocation(queue.finish(), "clFinish");
+    auto slab = std::make_unique<Slab>(image, size, device);
+    slab->image = layout;
     return slab;
 }
 

@@ -77,3 +77,51 @@ TEST_CASE("the context's option guards every kernel, and poisons uninitialized m
     CHECK(values.download() == std::vector{-1, 0});
     CHECK(context.stats().bytes_staged == staged);
 }
+
+namespace {
+
+const Module& stray_module() {
+    static const Module module = Module::from_source(shared_context(), R"(
+        kernel void look_up(global const uint* indices, global const float* table, global float* out) {
+            *out = table[indices[3]];
+        }
+        kernel void look_up_unmarked(global uint* indices, global float* table, global float* out) {
+            *out = table[indices[3]] + table[(uint)table[4]];
+        }
+        kernel void peek(global const int* in, global int* out) { vstore2((int2)(in[-1], in[3]), 0, out); }
+        kernel void vandal(global const int* in) { ((global int*)in)[2] = 9; })");
+    return module;
+}
+
+} // namespace
+
+TEST_CASE("an index that is read just past its buffer does no harm") {
+    BufferGPU<std::uint32_t> indices(shared_context(), std::vector<std::uint32_t>{0, 3, 2});
+    BufferGPU<float> table(shared_context(), std::vector{0.F, 1.F, 2.F, 3.F});
+    BufferGPU<float> out(shared_context(), 1);
+    stray_module().kernel("look_up").guarded()(Range{1}, indices, table, out);
+    CHECK(out.download().front() == 2);
+    stray_module().kernel("look_up_unmarked").guarded()(Range{1}, indices, table, out);
+    CHECK(out.download().front() == doctest::Approx(6).epsilon(0.05)); // twice the table's last, or a little more
+}
+
+TEST_CASE("a launch can choose each margin") {
+    const BufferGPU<int> in(shared_context(), std::vector{7, 500, 9});
+    BufferGPU<int> out(shared_context(), 2);
+    const auto beside = [&](Margins margins) {
+        std::array arguments{Argument(in), Argument(out)};
+        arguments[0].set_margins(margins);
+        stray_module().kernel("peek").guarded().launch(Range{1}, arguments);
+        return out.download();
+    };
+    CHECK(beside({}) == std::vector{7, 9});
+    CHECK(beside({.before = Margin::low}) == std::vector{6, 9});
+    CHECK(beside({.after = Margin::high}) == std::vector{7, 518});
+}
+
+TEST_CASE("a write to a const input is caught, and the input is spared") {
+    const BufferGPU<int> in(shared_context(), 4, {.name = "in"});
+    check_throws<OutOfBounds>([&] { stray_module().kernel("vandal").guarded()(Range{1}, in); },
+                              {"wrote to buffer 'in', which is const, at offset 2"});
+    CHECK(in.download() == std::vector<int>(4));
+}

@@ -1,0 +1,1 @@
+core_sources += files('checks.cpp', 'fill.cpp', 'image.cpp', 'transfers.cpp')
