@@ -16,6 +16,9 @@ typedef struct {
     global BvhHit* hits;
     /// For BVH_ALL_HITS: receives each ray's count or, when there are `hits` to fill, tells where its list begins.
     global ulong* offsets;
+    /// For BVH_NEAREST_POINTS: `k` of these for each query, in place of its hit.
+    global BvhNearPoint* nearest;
+    uint k;
 } Batch;
 
 BVH_INLINE uint query_at(Batch batch, uint position) {
@@ -23,16 +26,21 @@ BVH_INLINE uint query_at(Batch batch, uint position) {
 }
 
 BVH_INLINE void start_query(BvhGoal goal, Batch batch, uint query, BvhSearch* search) {
-    const float3 direction = goal == BVH_CLOSEST_POINT ? (float3)0 : vload3(query, batch.directions);
+    const float3 direction = bvh_is_for_rays(goal) ? vload3(query, batch.directions) : (float3)0;
     bvh_search_start(goal, search, batch.tree, vload3(query, batch.points), direction, batch.min_distance,
                      batch.max_distance);
-    if (goal == BVH_ALL_HITS && batch.hits) {
+    if (goal == BVH_NEAREST_POINTS) {
+        bvh_ranking_start(&search->ranking, batch.k, search->limit);
+    } else if (goal == BVH_ALL_HITS && batch.hits) {
         search->list = batch.hits + batch.offsets[query];
     }
 }
 
 BVH_INLINE void finish_query(BvhGoal goal, Batch batch, uint query, const BvhSearch* search) {
-    if (goal != BVH_ALL_HITS) {
+    if (goal == BVH_NEAREST_POINTS) {
+        BVH_LIST_RANKING(batch.nearest + (size_t)query * batch.k, search->ranking, batch.k, search->scale,
+                         batch.max_distance);
+    } else if (goal != BVH_ALL_HITS) {
         batch.hits[query] = bvh_search_result(goal, search, batch.max_distance);
     } else if (!batch.hits) {
         batch.offsets[query] = search->hit_count;
@@ -60,8 +68,13 @@ BVH_INLINE void fetch_link_ahead(global const float* tree, uint link) {
 
 BVH_INLINE void fetch_query_ahead(BvhGoal goal, Batch batch, uint query) {
     fetch_ahead(batch.points + 3 * (size_t)query);
-    fetch_ahead(batch.hits + query);
-    if (goal != BVH_CLOSEST_POINT) {
+    if (goal == BVH_NEAREST_POINTS) {
+        fetch_ahead(batch.nearest + (size_t)query * batch.k);
+        fetch_ahead(batch.nearest + (size_t)query * batch.k + batch.k - 1);
+    } else {
+        fetch_ahead(batch.hits + query);
+    }
+    if (bvh_is_for_rays(goal)) {
         fetch_ahead(batch.directions + 3 * (size_t)query);
     }
 }

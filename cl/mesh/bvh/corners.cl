@@ -1,4 +1,4 @@
-// Reading a mesh's triangles.
+// Reading a mesh's triangles. To the builder, a cloud's point is a triangle whose corners all lie there.
 #ifndef CLBUF_BVH_CORNERS_CL
 #define CLBUF_BVH_CORNERS_CL
 
@@ -14,17 +14,21 @@ typedef struct {
     float3 a, b, c;
 } Corners;
 
+BVH_INLINE uint3 indices_of(Mesh mesh, uint triangle) {
+    return BVH_OF_POINTS ? (uint3)triangle : vload3(triangle, mesh.triangles);
+}
+
 BVH_INLINE Corners corners_of(Mesh mesh, uint triangle) {
-    const uint3 indices = vload3(triangle, mesh.triangles);
+    const uint3 indices = indices_of(mesh, triangle);
     return (Corners){vload3(indices.x, mesh.vertices), vload3(indices.y, mesh.vertices),
                      vload3(indices.z, mesh.vertices)};
 }
 
 BVH_INLINE void fetch_corners_ahead(Mesh mesh, uint triangle) {
-    global const uint* indices = mesh.triangles + 3 * (size_t)triangle;
-    fetch_ahead(mesh.vertices + 3 * (size_t)indices[0]);
-    fetch_ahead(mesh.vertices + 3 * (size_t)indices[1]);
-    fetch_ahead(mesh.vertices + 3 * (size_t)indices[2]);
+    const uint3 indices = indices_of(mesh, triangle);
+    fetch_ahead(mesh.vertices + 3 * (size_t)indices.x);
+    fetch_ahead(mesh.vertices + 3 * (size_t)indices.y);
+    fetch_ahead(mesh.vertices + 3 * (size_t)indices.z);
 }
 
 BVH_INLINE Box box_of(Corners corners) {

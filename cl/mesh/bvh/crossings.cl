@@ -2,6 +2,7 @@
 #ifndef CLBUF_BVH_CROSSINGS_CL
 #define CLBUF_BVH_CROSSINGS_CL
 
+#include "pending.cl"
 #include "ray.cl"
 
 typedef struct {
@@ -17,17 +18,12 @@ typedef struct {
     float max_distance;
     /// The current leaf, with a bit for each crossed triangle not yet given, and one for each that the ray would leave.
     uint leaf, crossed, leaving;
-    uint stack_size;
-    uint stack[(CLBUF_BVH_WIDTH - 1) * CLBUF_BVH_MAX_LEVELS + 1];
+    BvhPending pending;
 } BvhCrossings;
 
 BVH_INLINE void bvh_cross_node(BvhCrossings* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
-    uint met = bvh_child_bits(bvh_ray_to_children(&walk->ray, node) < walk->max_distance);
-    while (met != 0) {
-        const uint child = bvh_take_bit(&met);
-        walk->stack[walk->stack_size++] = as_uint(node[BVH_LINK_ROW * CLBUF_BVH_WIDTH + child]);
-    }
+    bvh_pending_add(&walk->pending, node, bvh_ray_to_children(&walk->ray, node) < walk->max_distance);
 }
 
 BVH_INLINE void bvh_cross_leaf(BvhCrossings* walk, global const float* tree, uint link) {
@@ -51,17 +47,16 @@ BVH_INLINE void bvh_start_crossings(BvhCrossings* walk, global const float* tree
     walk->ray = bvh_make_ray(origin, direction, min_distance, bvh_header(tree)->scale);
     walk->max_distance = max_distance * bvh_header(tree)->scale;
     walk->crossed = 0;
-    walk->stack[0] = BVH_ROOT;
-    walk->stack_size = bvh_is_ray(origin, direction);
+    bvh_pending_start(&walk->pending, bvh_is_ray(origin, direction) & !bvh_holds_points(tree));
 }
 
 /// Gives another crossing, or returns false at the end. One through a shared edge or vertex is given once.
 BVH_INLINE bool bvh_next_crossing(BvhCrossings* walk, global const float* tree, BvhCrossing* crossing) {
     while (walk->crossed == 0) {
-        if (walk->stack_size == 0) {
+        if (walk->pending.size == 0) {
             return false;
         }
-        const uint link = walk->stack[--walk->stack_size];
+        const uint link = walk->pending.links[--walk->pending.size];
         if (link < BVH_LEAF) {
             bvh_cross_node(walk, tree, link);
         } else if (link != BVH_NO_LINK) {

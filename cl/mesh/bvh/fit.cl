@@ -1,4 +1,6 @@
-// Fills a tree of a given shape with its triangles, and with the bounds around them.
+// Fills a tree of a given shape with its triangles or points, and with the bounds around them.
+#include "cloud_bounds.cl"
+#include "cloud_leaf.cl"
 #include "corners.cl"
 #include "oriented_bounds.cl"
 
@@ -11,12 +13,18 @@ typedef struct {
 /// Copies the triangle at a sorted position into its leaf.
 BVH_INLINE Corners place_triangle(SortedMesh sorted, BvhHeader header, global float* leaf, uint link, uint at) {
     const uint position = bvh_leaf_first(link) + at;
-    fetch_ahead(sorted.mesh.triangles + 3 * (size_t)sorted.order[min(position + 2 * LOOK_AHEAD, sorted.count - 1)]);
+    if (!BVH_OF_POINTS) {
+        fetch_ahead(sorted.mesh.triangles + 3 * (size_t)sorted.order[min(position + 2 * LOOK_AHEAD, sorted.count - 1)]);
+    }
     fetch_corners_ahead(sorted.mesh, sorted.order[min(position + LOOK_AHEAD, sorted.count - 1)]);
     const uint triangle = sorted.order[position];
     const Corners given = corners_of(sorted.mesh, triangle);
     const Corners scaled = {given.a * header.scale, given.b * header.scale, given.c * header.scale};
-    bvh_store_triangle(leaf, bvh_leaf_count(link), at, scaled.a, scaled.b, scaled.c, triangle);
+    if (BVH_OF_POINTS) {
+        bvh_store_point(leaf, bvh_leaf_count(link), at, scaled.a, triangle);
+    } else {
+        bvh_store_triangle(leaf, bvh_leaf_count(link), at, scaled.a, scaled.b, scaled.c, triangle);
+    }
     return scaled;
 }
 
@@ -36,7 +44,12 @@ kernel void place_triangles(global const float* vertices, ulong vertices_offset,
 BVH_INLINE void gather_leaf(SortedMesh sorted, BvhHeader header, global float* leaf, uint link, BvhTriangles* parts) {
     const uint count = bvh_leaf_count(link);
     FOR_EACH_PART(at) {
-        parts[at] = bvh_load_triangles(leaf, count, min(at, count - 1), BVH_XYZ);
+        if (BVH_OF_POINTS) {
+            parts[at] =
+                (BvhTriangles){.a = bvh_load_points(leaf, count, min(at, count - 1)).position, .present = at < count};
+        } else {
+            parts[at] = bvh_load_triangles(leaf, count, min(at, count - 1), BVH_XYZ);
+        }
     }
 }
 
@@ -54,8 +67,10 @@ BVH_INLINE void gather_leaf(SortedMesh sorted, BvhHeader header, global float* l
     for (uint at = 0; at < count; ++at) {
         const Corners corners = place_triangle(sorted, header, leaf, link, at);
         set_lane(&parts->a, at, corners.a);
-        set_lane(&parts->b, at, corners.b);
-        set_lane(&parts->c, at, corners.c);
+        if (!BVH_OF_POINTS) {
+            set_lane(&parts->b, at, corners.b);
+            set_lane(&parts->c, at, corners.c);
+        }
     }
 }
 
@@ -91,6 +106,9 @@ BVH_INLINE Bounds fit_child(SortedMesh sorted, BvhHeader header, global float* t
     } else {
         global float* leaf = tree + bvh_leaf_word(tree, link);
         gather_leaf(sorted, header, leaf, link, parts);
+        if (BVH_OF_POINTS) {
+            return bounds_of_points(parts, bvh_leaf_count(link));
+        }
         mark_far_corners(header, leaf, link, parts);
         aligned = bounds_of_leaf(parts, &has_slivers);
     }

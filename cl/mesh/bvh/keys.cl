@@ -10,7 +10,9 @@ typedef enum {
     ORDINARY,
     /// Reaches from the core to a stray.
     SPIKE,
-    STRAY
+    STRAY,
+    /// A point that is not finite. These sort last, and are left out.
+    MISSING
 } Kind;
 
 typedef struct {
@@ -54,7 +56,7 @@ BVH_INLINE float3 lattice_crossing(Edge edge) {
 BVH_INLINE Site site_of(Corners corners, Core core) {
     const Box box = box_of(corners);
     const bool is_in_core = contains(core.box, box);
-    if (longest_side(box) <= core.long_side) {
+    if (BVH_OF_POINTS || longest_side(box) <= core.long_side) {
         return (Site){is_in_core ? ORDINARY : STRAY, centre_of(box)};
     }
     Edge edge =

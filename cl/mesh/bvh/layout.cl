@@ -1,4 +1,5 @@
-// A tree is one array of words: a header, the nodes level by level from the root, then the triangles leaf by leaf.
+// A tree is one array of words: a header, the nodes level by level from the root, then the triangles or the points,
+// leaf by leaf.
 // Its coordinates are the mesh's times a power of two, which is exact. That brings the core, which is the mesh without
 // its strays, to about 2^30, where squares neither overflow nor underflow. A stray's may be as large as 2^101.
 #ifndef CLBUF_BVH_LAYOUT_CL
@@ -13,6 +14,8 @@ typedef struct {
     uint first_leaf_word;
     /// The core's box.
     float low[3], high[3];
+    /// 1 for a tree of points, and 0 for one of triangles.
+    uint holds_points;
 } BvhHeader;
 
 // A node has rows with a word for each child. The first six are a box: low x, high x, ... high z.
@@ -34,6 +37,9 @@ typedef struct {
 #define BVH_ROOT 0u
 #define BVH_NO_LINK 0xffffffffu
 
+/// A point takes its x, y and z, and its index.
+#define BVH_POINT_WORDS 4
+
 #define BVH_XYZ ((uint3)(0, 1, 2))
 
 // A triangle's index is stored with this bit, so that a spare lane that reads it as a float meets no slow denormal.
@@ -47,6 +53,15 @@ typedef struct {
 
 BVH_INLINE global const BvhHeader* bvh_header(global const float* tree) {
     return (global const BvhHeader*)tree;
+}
+
+/// The library builds its own kernels once for each kind of tree. Any other kernel asks the tree.
+BVH_INLINE bool bvh_holds_points(global const float* tree) {
+#ifdef BVH_OF_POINTS
+    return BVH_OF_POINTS;
+#else
+    return bvh_header(tree)->holds_points;
+#endif
 }
 
 BVH_INLINE uint bvh_leaf_link(uint first, uint count) {
@@ -70,7 +85,8 @@ BVH_INLINE size_t bvh_node_word(uint link) {
 }
 
 BVH_INLINE size_t bvh_leaf_word(global const float* tree, uint link) {
-    return bvh_header(tree)->first_leaf_word + (size_t)bvh_leaf_first(link) * CLBUF_BVH_TRIANGLE_WORDS;
+    const uint words_each = bvh_holds_points(tree) ? BVH_POINT_WORDS : CLBUF_BVH_TRIANGLE_WORDS;
+    return bvh_header(tree)->first_leaf_word + (size_t)bvh_leaf_first(link) * words_each;
 }
 
 BVH_INLINE BvhChildFloat bvh_row(global const float* node, uint row) {

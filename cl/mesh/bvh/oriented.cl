@@ -10,7 +10,11 @@ BVH_INLINE BvhChildInt bvh_is_oriented(global const float* node) {
 }
 
 BVH_INLINE bool bvh_has_oriented(global const float* node) {
+#if defined(BVH_OF_POINTS) && BVH_OF_POINTS
+    return false;
+#else
     return bvh_any_child(bvh_is_oriented(node));
+#endif
 }
 
 /// BVH_LANES children of a node, read as oriented boxes.

@@ -8,6 +8,7 @@ typedef struct {
     AtomicBox core;
     uint farthest_stray;
     uint inverted_bad_triangle;
+    uint missing_points;
     uint largest_crowd;
     uint crowding;
     uint inverted_crowds_begin;

@@ -2,8 +2,10 @@
 #ifndef CLBUF_BVH_SEARCH_CL
 #define CLBUF_BVH_SEARCH_CL
 
+#include "cloud_leaf.cl"
 #include "far.cl"
 #include "hit.cl"
+#include "ranking.cl"
 #include "ray.cl"
 #include "walk.cl"
 
@@ -11,7 +13,11 @@
 /// which rounding makes many triangles equally near, would visit them all.
 #define BVH_TIE 0x1p-21f
 
-typedef enum { BVH_CLOSEST_POINT, BVH_FIRST_HIT, BVH_ANY_HIT, BVH_ALL_HITS } BvhGoal;
+typedef enum { BVH_CLOSEST_POINT, BVH_NEAREST_POINTS, BVH_FIRST_HIT, BVH_ANY_HIT, BVH_ALL_HITS } BvhGoal;
+
+BVH_INLINE bool bvh_is_for_rays(BvhGoal goal) {
+    return goal >= BVH_FIRST_HIT;
+}
 
 typedef struct {
     /// The best that each lane has met.
@@ -28,16 +34,19 @@ typedef struct {
     /// For BVH_ALL_HITS: how many so far, and where to list them, if anywhere.
     uint hit_count;
     global BvhHit* list;
+    /// For BVH_NEAREST_POINTS.
+    BvhRanking ranking;
 } BvhSearch;
 
-/// `direction` and `min_distance` apply to rays. A query that is not finite, or has no direction, finds nothing.
+/// `direction` and `min_distance` apply to rays. A query that is not finite, has no direction, or is meant for the
+/// other kind of tree finds nothing.
 BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const float* tree, float3 point,
                                  float3 direction, float min_distance, float max_distance) {
     bool valid = max_distance >= 0;
     float scale = bvh_header(tree)->scale;
     float limit = fabs(max_distance);
-    if (goal == BVH_CLOSEST_POINT) {
-        valid &= bvh_is_finite(point);
+    if (!bvh_is_for_rays(goal)) {
+        valid &= bvh_is_finite(point) & (goal == BVH_CLOSEST_POINT || bvh_holds_points(tree));
         const float reach = bvh_largest_magnitude(point);
         search->zoom = 1;
         search->point = valid ? point * scale : (float3)0;
@@ -50,7 +59,7 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
         }
         limit = (limit * scale) * (limit * scale) * (1 + 8 * BVH_TIE);
     } else {
-        valid &= bvh_is_ray(point, direction);
+        valid &= bvh_is_ray(point, direction) & !bvh_holds_points(tree);
         search->ray = bvh_make_ray(point, direction, min_distance, scale);
         limit *= scale;
     }
@@ -66,13 +75,13 @@ BVH_INLINE void bvh_search_start(BvhGoal goal, BvhSearch* search, global const f
 
 /// Only subtrees whose bounds are below this matter.
 BVH_INLINE float bvh_search_cutoff(BvhGoal goal, const BvhSearch* search) {
-    return goal == BVH_CLOSEST_POINT ? search->limit * (1 - 2 * BVH_TIE) : search->limit;
+    return bvh_is_for_rays(goal) ? search->limit : search->limit * (1 - 2 * BVH_TIE);
 }
 
 BVH_INLINE void bvh_search_node(BvhGoal goal, BvhSearch* search, BvhWalk* walk, global const float* tree, uint link) {
     global const float* node = tree + bvh_node_word(link);
-    const BvhChildFloat bounds = goal == BVH_CLOSEST_POINT ? bvh_point_to_children(search->point, search->zoom, node)
-                                                           : bvh_ray_to_children(&search->ray, node);
+    const BvhChildFloat bounds = bvh_is_for_rays(goal) ? bvh_ray_to_children(&search->ray, node)
+                                                       : bvh_point_to_children(search->point, search->zoom, node);
     bvh_walk_enter(walk, tree, link, bounds, bvh_search_cutoff(goal, search));
 }
 
@@ -92,9 +101,33 @@ BVH_INLINE void bvh_list_hits(BvhSearch* search, BvhPlace place, BvhFloat index,
     }
 }
 
-BVH_INLINE void bvh_search_leaf(BvhGoal goal, BvhSearch* search, global const float* tree, uint link) {
-    global const float* leaf = tree + bvh_leaf_word(tree, link);
-    const uint count = bvh_leaf_count(link);
+BVH_INLINE void bvh_keep_better(BvhSearch* search, BvhInt better, BvhPlace place, BvhFloat index) {
+    search->best = bvh_choose(better, place, search->best);
+    search->best_index = better ? index : search->best_index;
+    search->limit = bvh_least_float(search->best.measure);
+}
+
+BVH_INLINE void bvh_search_points(BvhGoal goal, BvhSearch* search, global const float* leaf, uint count) {
+    uint at = 0;
+    do {
+        const BvhPoints points = bvh_load_points(leaf, count, at);
+        const BvhVector way = bvh_ways_to_points(search->point, search->zoom, points);
+        const BvhFloat measure = bvh_dot(way, way);
+        const BvhInt better = points.present & (measure < search->limit);
+        if (goal == BVH_NEAREST_POINTS) {
+            for (uint lanes = bvh_bits(better); lanes != 0;) {
+                const uint lane = bvh_take_bit(&lanes);
+                bvh_rank(&search->ranking, bvh_lane(measure, lane), bvh_lane(points.index, lane));
+            }
+            search->limit = bvh_ranking_limit(&search->ranking);
+        } else {
+            bvh_keep_better(search, better, (BvhPlace){measure, 0, 0}, points.index);
+        }
+        at += BVH_LANES;
+    } while (at < count);
+}
+
+BVH_INLINE void bvh_search_triangles(BvhGoal goal, BvhSearch* search, global const float* leaf, uint count) {
     const uint3 axes = goal == BVH_CLOSEST_POINT ? BVH_XYZ : search->ray.axes;
     uint at = 0;
     do {
@@ -106,14 +139,21 @@ BVH_INLINE void bvh_search_leaf(BvhGoal goal, BvhSearch* search, global const fl
         if (goal == BVH_ALL_HITS) {
             bvh_list_hits(search, place, triangles.index, bvh_bits(better));
         } else {
-            search->best = bvh_choose(better, place, search->best);
-            search->best_index = better ? triangles.index : search->best_index;
-            search->limit = bvh_least_float(search->best.measure);
+            bvh_keep_better(search, better, place, triangles.index);
         }
         at += BVH_LANES;
     } while (at < count);
     if (goal == BVH_ANY_HIT && bvh_bits(search->best_index != 0)) {
         search->limit = 0;
+    }
+}
+
+BVH_INLINE void bvh_search_leaf(BvhGoal goal, BvhSearch* search, global const float* tree, uint link) {
+    global const float* leaf = tree + bvh_leaf_word(tree, link);
+    if (goal == BVH_NEAREST_POINTS || (goal == BVH_CLOSEST_POINT && bvh_holds_points(tree))) {
+        bvh_search_points(goal, search, leaf, bvh_leaf_count(link));
+    } else {
+        bvh_search_triangles(goal, search, leaf, bvh_leaf_count(link));
     }
 }
 
@@ -135,7 +175,7 @@ BVH_INLINE void bvh_search_run(BvhGoal goal, BvhSearch* search, global const flo
         while (link < BVH_LEAF) {
             bvh_search_node(goal, search, &walk, tree, link);
             link = bvh_walk_next(&walk, tree, bvh_search_cutoff(goal, search));
-            if (goal == BVH_CLOSEST_POINT) {
+            if (!bvh_is_for_rays(goal)) {
                 break;
             }
         }

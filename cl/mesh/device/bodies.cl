@@ -1,42 +1,12 @@
-// Connected bodies, by a union-find that all work-items share. A triangle's word holds an earlier triangle of its body
-// and, in the lowest bit, whether the two face opposite ways. That of a body's first triangle stays NONE.
+// Connected bodies, as sets of triangles that each know whether they face as the first one does.
 #include "triangle.cl"
+#include "union_find.cl"
 
 typedef struct {
     uint triangles;
     /// Not zero if rays may slip through it.
     uint is_open;
 } Body;
-
-/// The root of a triangle, in the same form as a word. It halves the path as it goes: any ancestor is a valid parent.
-INLINE uint find_root(global uint* parents, uint triangle) {
-    uint turned = 0;
-    for (;;) {
-        const uint parent = CLBUF_LOAD_SHARED(parents + triangle);
-        if (parent == NONE) {
-            return triangle << 1 | turned;
-        }
-        const uint grandparent = CLBUF_LOAD_SHARED(parents + (parent >> 1));
-        if (grandparent == NONE) {
-            return parent ^ turned;
-        }
-        const uint shortcut = grandparent ^ (parent & 1);
-        CLBUF_STORE_SHARED(parents + triangle, shortcut);
-        turned ^= shortcut & 1;
-        triangle = shortcut >> 1;
-    }
-}
-
-INLINE void unite(global uint* parents, uint first, uint second, uint turned) {
-    for (;;) {
-        const uint a = find_root(parents, first);
-        const uint b = find_root(parents, second);
-        const uint word = (min(a, b) & ~1u) | ((a ^ b ^ turned) & 1);
-        if (a >> 1 == b >> 1 || atomic_cmpxchg(parents + (max(a, b) >> 1), NONE, word) == NONE) {
-            return;
-        }
-    }
-}
 
 INLINE bool is_paired(global const uint* across, uint side) {
     return across[side] != NONE && across[across[side]] == side;

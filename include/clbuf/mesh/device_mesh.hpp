@@ -139,8 +139,10 @@ public:
     double area() const;
     const Orientation& orientation() const;
     /// Outward unit normals with element size 3, weighted by the triangles' angles. Welded vertices have theirs in the
-    /// first of their group; a vertex with no area around it has zero.
+    /// first of their group; a vertex with no area around it has zero. A cloud's are those of estimate_normals(), from
+    /// 16 points, or from all that there are.
     BufferView<const float> vertex_normals() const;
+    /// The tree of the triangles, or of a cloud's finite points.
     const Bvh& bvh() const;
 
     /// Resizes `is_inside`, and gives 1 for each point that lies inside the union of the solids, else 0.

@@ -14,7 +14,7 @@ Surface::Surface(const Context& context, const Mesh& mesh, const SurfaceOptions&
 
 void Surface::distances(const BufferView<const float>& points, BufferGPU<SurfaceDistance>& results) const {
     bvh::check_triples(context(), points, "points", Bvh::max_queries);
-    detail::check_results(context(), results);
+    bvh::check_output(context(), results, "results");
     // They are measured apart, so that running out of memory leaves `results` as it was.
     BufferGPU<SurfaceDistance> measured(context(), points.count(), uninitialized, {.name = "distances"});
     detail::Meter(mesh_, is_signed_).measure({.points = points}, measured);

@@ -42,24 +42,31 @@ std::size_t first_leaf_word(const bvh::Shape& shape, const std::vector<std::uint
 struct Bvh::Survey {
     /// Waits for the device.
     Survey(const Context& context, bvh::MeshView view) : mesh(std::move(view)), report(context) {
-        bvh::check_triples(context, mesh.vertices, "vertices");
+        if (mesh.leaves == bvh::Leaves::points) {
+            bvh::check_triples(context, mesh.vertices, "points", max_points);
+        } else {
+            bvh::check_triples(context, mesh.vertices, "vertices");
+        }
         bvh::check_triples(context, mesh.triangles, "triangles", max_triangles);
-        const std::size_t count = mesh.triangles.count();
+        const std::size_t count = mesh.count();
         report.resize(1);
-        context.cached<bvh::BuildProgram>().bound_triangles(bvh::shared_range(context, count), mesh.vertices,
-                                                            mesh.vertices.count(), mesh.triangles, bvh::narrow(count),
-                                                            report);
+        bvh::program_for<bvh::BuildProgram>(context, mesh.leaves)
+            .bound_triangles(bvh::shared_range(context, count), mesh.vertices, mesh.vertices.count(), mesh.triangles,
+                             bvh::narrow(count), report);
         const bvh::Report found = report.download().front();
         if (found.inverted_bad_triangle != 0) {
             bvh::throw_bad_triangle(mesh.vertices, mesh.triangles, ~found.inverted_bad_triangle);
         }
+        missing = found.missing_points;
         float reach = 0;
-        for (std::size_t axis = 0; axis < 3 && count > 0; ++axis) {
+        for (std::size_t axis = 0; axis < 3 && count > missing; ++axis) {
             low.at(axis) = -bvh::from_ordered(found.core.sides.at(axis));
             high.at(axis) = bvh::from_ordered(found.core.sides.at(axis + 3));
             extent = std::max(extent, high.at(axis) - low.at(axis));
             reach = std::max({reach, -low.at(axis), high.at(axis)});
         }
+        // A core that is a single point says nothing of the distances that matter.
+        reach = extent > 0 ? reach : std::max(reach, found.farthest_stray);
         scale = std::min(scale_to(reach, core_exponent), scale_to(found.farthest_stray, stray_exponent));
     }
 
@@ -67,7 +74,7 @@ struct Bvh::Survey {
         const auto scaled = [&](const std::array<float, 3>& v) {
             return std::array{v[0] * scale, v[1] * scale, v[2] * scale};
         };
-        return {scale, bvh::narrow(leaf_word), scaled(low), scaled(high)};
+        return {scale, bvh::narrow(leaf_word), scaled(low), scaled(high), mesh.leaves == bvh::Leaves::points ? 1U : 0U};
     }
 
     bvh::MeshView mesh;
@@ -77,24 +84,36 @@ struct Bvh::Survey {
     std::array<float, 3> high{};
     float extent = 0;
     float scale = 1;
+    /// The points that are not finite.
+    std::size_t missing = 0;
 };
 
 Bvh::Bvh(const Context& context, const BufferView<const float>& vertices,
          const BufferView<const std::uint32_t>& triangles)
-    : tree_(context, 0, {.name = "tree"}), order_(context) {
-    Survey survey(context, {vertices, triangles});
-    bvh::Outline outline = bvh::make_outline(survey.mesh, survey.report);
+    : Bvh(Survey(context, {vertices, triangles, bvh::Leaves::triangles})) {}
+
+Bvh::Bvh(const Context& context, const BufferView<const float>& points)
+    : Bvh(Survey(context,
+                 {points, BufferGPU<std::uint32_t>(context, 0, {.element_size = 3}).view(), bvh::Leaves::points})) {}
+
+Bvh::Bvh(Survey survey)
+    : tree_(survey.report.context(), 0, {.name = "tree"}), order_(context()),
+      holds_points_(survey.mesh.leaves == bvh::Leaves::points) {
+    bvh::Outline outline = bvh::make_outline(survey.mesh, survey.missing, survey.report);
     order_ = std::move(outline.order);
     level_sizes_ = std::move(outline.level_sizes);
 
-    const bvh::Shape shape = bvh::Shape::of(context);
-    tree_.resize(first_leaf_word(shape, level_sizes_) + triangles.count() * shape.triangle_words + spare_tree_words,
+    const bvh::Shape shape = bvh::Shape::of(context(), survey.mesh.leaves);
+    tree_.resize(first_leaf_word(shape, level_sizes_) + order_.count() * shape.triangle_words + spare_tree_words,
                  uninitialized);
     fit(survey, outline.links);
 }
 
 void Bvh::refit(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles) {
-    const Survey survey(context(), {vertices, triangles});
+    if (holds_points_) {
+        throw ArgumentError("a tree of points cannot be refitted: build a new one");
+    }
+    const Survey survey(context(), {vertices, triangles, bvh::Leaves::triangles});
     if (triangles.count() != triangle_count()) {
         throw ArgumentError(
             fmt::format("a tree of {} triangles cannot be refitted to {}", triangle_count(), triangles.count()));
@@ -104,9 +123,9 @@ void Bvh::refit(const BufferView<const float>& vertices, const BufferView<const 
 
 void Bvh::fit(const Survey& survey, const BufferGPU<std::uint32_t>& links) {
     const Context owner = context();
-    const bvh::BuildProgram& program = owner.cached<bvh::BuildProgram>();
-    const bvh::Shape shape = bvh::Shape::of(owner);
-    const auto& [vertices, triangles] = survey.mesh;
+    const auto& [vertices, triangles, leaves] = survey.mesh;
+    const auto& program = bvh::program_for<bvh::BuildProgram>(owner, leaves);
+    const bvh::Shape shape = bvh::Shape::of(owner, leaves);
     const std::uint32_t count = bvh::narrow(order_.count());
 
     using HeaderWords = std::array<float, sizeof(bvh::Header) / sizeof(float)>;

@@ -40,6 +40,27 @@ void check_triples(const Context& context, const RawView& view, std::string_view
     }
 }
 
+void check_output(const Context& context, const Buffer& output, std::string_view role) {
+    if (output.context() != context) {
+        throw ArgumentError(fmt::format("the buffer for the {} belongs to another context", role));
+    }
+    if (output.element_size() != 1) {
+        throw ArgumentError(
+            fmt::format("the buffer for the {} has element size {}, but needs 1", role, output.element_size()));
+    }
+}
+
+void check_nearest(const Bvh& tree, std::size_t k, std::size_t least) {
+    if (k < least || k > Bvh::max_nearest) {
+        throw ArgumentError(fmt::format("{} nearest points were asked for, but the number must be from {} to {}", k,
+                                        least, Bvh::max_nearest));
+    }
+    if (k > tree.point_count()) {
+        throw ArgumentError(fmt::format("{} nearest points were asked for, but the cloud has only {} that are finite",
+                                        k, tree.point_count()));
+    }
+}
+
 void throw_bad_triangle(const BufferView<const float>& vertices, const BufferView<const std::uint32_t>& triangles,
                         std::size_t triangle) {
     for (const std::uint32_t vertex : read_triple(triangles, triangle)) {

@@ -28,10 +28,10 @@ std::size_t most_nodes(const Shape& shape, std::size_t count) {
 }
 
 /// Makes the outline's links and level sizes, and returns the report with the crowds that were met.
-Report split(const BufferGPU<Index>& codes, Index rows, Outline& outline, BufferGPU<Report>& report) {
+Report split(Leaves leaves, const BufferGPU<Index>& codes, Index rows, Outline& outline, BufferGPU<Report>& report) {
     const Context context = codes.context();
-    const Shape shape = Shape::of(context);
-    const BuildProgram& program = context.cached<BuildProgram>();
+    const Shape shape = Shape::of(context, leaves);
+    const auto& program = program_for<BuildProgram>(context, leaves);
     const std::size_t count = outline.order.count();
 
     // Only the device knows when the last level is reached, so the likely number is launched before asking.
@@ -65,7 +65,7 @@ bool crowds_matter(const Report& found, std::size_t count) {
 void refine(const MeshView& mesh, const Report& found, const BufferGPU<Report>& report, BufferGPU<Index>& codes,
             Index rows, BufferGPU<Index>& order) {
     const Context context = codes.context();
-    const RefineProgram& program = context.cached<RefineProgram>();
+    const auto& program = program_for<RefineProgram>(context, mesh.leaves);
     const Index total = narrow(order.count());
     const Index first = ~found.inverted_crowds_begin;
     const Index count = found.crowds_end - first;
@@ -84,23 +84,26 @@ void refine(const MeshView& mesh, const Report& found, const BufferGPU<Report>& 
 
 } // namespace
 
-Outline make_outline(const MeshView& mesh, BufferGPU<Report>& report) {
+Outline make_outline(const MeshView& mesh, std::size_t missing, BufferGPU<Report>& report) {
     const Context context = report.context();
-    const Shape shape = Shape::of(context);
-    const std::size_t count = mesh.triangles.count();
+    const Shape shape = Shape::of(context, mesh.leaves);
+    const std::size_t count = mesh.count();
 
     Outline outline{{context, count, uninitialized, {.name = "tree's order"}},
                     {context, most_nodes(shape, count) * shape.width, uninitialized, {.name = "tree's links"}}};
     BufferGPU<Index> codes(context, count, uninitialized, {.name = "tree's keys"});
-    context.cached<BuildProgram>().encode_triangles(shared_range(context, count), mesh.vertices, mesh.triangles,
-                                                    narrow(count), report, codes, outline.order);
+    program_for<BuildProgram>(context, mesh.leaves)
+        .encode_triangles(shared_range(context, count), mesh.vertices, mesh.triangles, narrow(count), report, codes,
+                          outline.order);
     sort_by_key(codes, outline.order);
+    codes.resize(count - missing);
+    outline.order.resize(count - missing);
 
     // Crowds that do not thin out are of triangles in one place.
     Index last_crowding = 0;
     for (Index rows = 1;; ++rows) {
-        const Report found = split(codes, rows, outline, report);
-        if (!crowds_matter(found, count) || found.crowding == last_crowding || rows == max_key_rows) {
+        const Report found = split(mesh.leaves, codes, rows, outline, report);
+        if (!crowds_matter(found, count - missing) || found.crowding == last_crowding || rows == max_key_rows) {
             return outline;
         }
         last_crowding = found.crowding;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report.hpp"
+#include "programs.hpp"
 
 #include <clbuf/buffer.hpp>
 
@@ -9,10 +9,14 @@
 
 namespace clbuf::mesh::bvh {
 
-/// A mesh on the device.
+/// A mesh or a cloud on the device.
 struct MeshView {
     BufferView<const float> vertices;
     BufferView<const std::uint32_t> triangles;
+    Leaves leaves;
+
+    /// Its triangles, or its points.
+    std::size_t count() const { return leaves == Leaves::points ? vertices.count() : triangles.count(); }
 };
 
 /// A tree without its boxes and corners.
@@ -22,7 +26,8 @@ struct Outline {
     std::vector<std::uint32_t> level_sizes;
 };
 
-/// Sorts a mesh's triangles and groups them into nodes. `report` holds its core. Waits for the device.
-Outline make_outline(const MeshView& mesh, BufferGPU<Report>& report);
+/// Sorts a mesh's triangles and groups them into nodes. `report` holds its core, and `missing` is how many points are
+/// not finite. Waits for the device.
+Outline make_outline(const MeshView& mesh, std::size_t missing, BufferGPU<Report>& report);
 
 } // namespace clbuf::mesh::bvh

@@ -12,16 +12,6 @@ namespace clbuf::mesh {
 namespace bvh {
 namespace {
 
-Module load_program(const Context& context, std::string_view file, ModuleOptions options = {}) {
-    clbuf::detail::require_self_test(context, detail::self_test());
-    options = Bvh::module_options(context, std::move(options));
-    const Shape shape = Shape::of(context);
-    options.defines.insert({{"BVH_LEAF_SIZE", std::to_string(shape.leaf_size)},
-                            {"BVH_TWIG_SIZE", std::to_string(shape.twig_size)},
-                            {"BVH_CROWD", std::to_string(Shape::crowd)}});
-    return Module::load(context, kernels(), file, options);
-}
-
 /// Groups of `size` work-items, or the most allowed: one for every `items_each` of `count`, up to `most`.
 Range groups(std::size_t size, std::size_t count, std::size_t items_each, std::size_t most) {
     const std::size_t items_in_group = size * items_each;
@@ -34,11 +24,18 @@ bool is_cpu(const Context& context) {
     return context.device().type == DeviceType::cpu;
 }
 
-Shape Shape::of(const Context& context) {
+Shape Shape::of(const Context& context, Leaves leaves) {
+    const bool of_points = leaves == Leaves::points;
     if (is_cpu(context)) {
-        return {.width = 16, .leaf_size = 16, .twig_size = 160, .max_levels = 12, .triangle_words = 10};
+        return {
+            .width = 16, .leaf_size = 16, .twig_size = 160, .max_levels = 12, .triangle_words = of_points ? 4U : 10U};
     }
-    return {.width = 4, .leaf_size = 5, .twig_size = 5, .max_levels = 24, .triangle_words = 12};
+    const std::size_t leaf_size = of_points ? 8 : 5;
+    return {.width = 4,
+            .leaf_size = leaf_size,
+            .twig_size = leaf_size,
+            .max_levels = 24,
+            .triangle_words = of_points ? 4U : 12U};
 }
 
 Range shared_range(const Context& context, std::size_t count) {
@@ -55,20 +52,46 @@ bool sorting_pays(const Context& context, std::size_t query_count, std::size_t t
     return is_cpu(context) ? triangle_count > 400'000 && query_count > 4096 : query_count > 200'000;
 }
 
-BuildProgram::BuildProgram(const Context& context) : module(load_program(context, "mesh/bvh/build.cl")) {
+Module load_program(const Context& context, std::string_view file, Leaves leaves, ModuleOptions options) {
+    clbuf::detail::require_self_test(context, detail::self_test());
+    options = Bvh::module_options(context, std::move(options));
+    const Shape shape = Shape::of(context, leaves);
+    options.defines.insert({{"BVH_OF_POINTS", leaves == Leaves::points ? "1" : "0"},
+                            {"BVH_LEAF_SIZE", std::to_string(shape.leaf_size)},
+                            {"BVH_TWIG_SIZE", std::to_string(shape.twig_size)},
+                            {"BVH_CROWD", std::to_string(Shape::crowd)}});
+    return Module::load(context, kernels(), file, options);
+}
+
+Module load_nearest_program(const Context& context, std::string_view file, std::size_t room) {
+    return load_program(context, file, Leaves::points, {.defines = {{"BVH_MAX_NEAREST", std::to_string(room)}}});
+}
+
+BuildProgram::BuildProgram(const Context& context, Leaves leaves)
+    : module(load_program(context, "mesh/bvh/build.cl", leaves)) {
     if (!is_cpu(context)) {
         place_triangles.emplace(module, "place_triangles");
     }
 }
 
-RefineProgram::RefineProgram(const Context& context) : module(load_program(context, "mesh/bvh/refine.cl")) {}
-OrderProgram::OrderProgram(const Context& context) : module(load_program(context, "mesh/bvh/order.cl")) {}
-ClosestProgram::ClosestProgram(const Context& context) : module(load_program(context, "mesh/bvh/closest.cl")) {}
-SortHitsProgram::SortHitsProgram(const Context& context) : module(load_program(context, "mesh/bvh/sort_hits.cl")) {}
+RefineProgram::RefineProgram(const Context& context, Leaves leaves)
+    : module(load_program(context, "mesh/bvh/refine.cl", leaves)) {}
+
+OrderProgram::OrderProgram(const Context& context)
+    : module(load_program(context, "mesh/bvh/order.cl", Leaves::triangles)) {}
+
+ClosestProgram::ClosestProgram(const Context& context, Leaves leaves)
+    : module(load_program(context, "mesh/bvh/closest.cl", leaves)) {}
+
+NearestProgram::NearestProgram(const Context& context, std::size_t room)
+    : module(load_nearest_program(context, "mesh/bvh/nearest.cl", room)) {}
+
+WithinProgram::WithinProgram(const Context& context)
+    : module(load_program(context, "mesh/bvh/within.cl", Leaves::points)) {}
 
 Module load_cast_module(const Context& context, RayGoal goal) {
     constexpr std::array names{"BVH_FIRST_HIT", "BVH_ANY_HIT", "BVH_ALL_HITS"};
-    return load_program(context, "mesh/bvh/cast.cl",
+    return load_program(context, "mesh/bvh/cast.cl", Leaves::triangles,
                         {.defines = {{"BVH_GOAL", names.at(static_cast<std::size_t>(goal))}}});
 }
 

@@ -22,6 +22,7 @@ struct Report {
     AtomicBox core;                      ///< Around the mesh without its strays.
     float farthest_stray;                ///< Its largest coordinate, or zero.
     std::uint32_t inverted_bad_triangle; ///< The first with a bad index or coordinate.
+    std::uint32_t missing_points;        ///< Those of a cloud that are not finite.
     std::uint32_t largest_crowd;         ///< A crowd is a long run of equal keys.
     std::uint32_t crowding;              ///< The crowds' triangles, once for each time that theirs was halved.
     std::uint32_t inverted_crowds_begin; ///< With the next, the sorted positions between which all crowds lie.
@@ -35,6 +36,7 @@ struct Header {
     std::uint32_t first_leaf_word;
     std::array<float, 3> low;
     std::array<float, 3> high;
+    std::uint32_t holds_points;
 };
 
 } // namespace clbuf::mesh::bvh

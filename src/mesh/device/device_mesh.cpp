@@ -190,17 +190,21 @@ const Orientation& DeviceMesh::orientation() const {
 }
 
 BufferView<const float> DeviceMesh::vertex_normals() const {
-    return state_->kept(state_->geometry.normals, [&] { return detail::find_normals(*this); });
+    return state_->kept(state_->geometry.normals, [&] {
+        return triangles().empty() ? detail::find_cloud_normals(*this) : detail::find_normals(*this);
+    });
 }
 
 const Bvh& DeviceMesh::bvh() const {
     // The tree holds the triangles as they were given, so that welding changes no distance.
-    return state_->kept(state_->geometry.tree, [&] { return Bvh(context(), positions(), triangles()); });
+    return state_->kept(state_->geometry.tree, [&] {
+        return triangles().empty() ? Bvh(context(), positions()) : Bvh(context(), positions(), triangles());
+    });
 }
 
 void DeviceMesh::contains(const BufferView<const float>& points, BufferGPU<std::uint8_t>& is_inside) const {
     bvh::check_triples(context(), points, "points", Bvh::max_queries);
-    detail::check_results(context(), is_inside);
+    bvh::check_output(context(), is_inside, "results");
     const bool has_solids = orientation().solids > 0;
     BufferGPU<std::uint32_t> order(context(), 0, {.name = "queries' order"});
     if (has_solids && points.count() > detail::fewest_to_order) {

@@ -2,6 +2,7 @@
 
 // What the host code needs to bind and launch the kernels under cl/mesh/device and cl/mesh/analysis.
 
+#include "../bvh/checks.hpp"
 #include "../bvh/programs.hpp"
 #include "known_answers.hpp"
 
@@ -34,13 +35,6 @@ inline BufferGPU<std::uint32_t> filled_with_none(const Context& context, std::si
     BufferGPU<std::uint32_t> buffer(context, count, uninitialized, {.name = std::move(name)});
     buffer.fill(none);
     return buffer;
-}
-
-/// Throws unless a caller's buffer can take one result for each query.
-inline void check_results(const Context& context, const Buffer& results) {
-    if (results.element_size() != 1 || results.context() != context) {
-        throw ArgumentError("the results must have element size 1, and belong to the mesh's context");
-    }
 }
 
 /// Waits for the one value that a kernel has reported.

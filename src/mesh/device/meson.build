@@ -1,5 +1,6 @@
 mesh_sources += files(
   'bodies.cpp',
+  'cloud_normals.cpp',
   'device_mesh.cpp',
   'inside.cpp',
   'known_answers.cpp',

@@ -16,6 +16,8 @@ Bodies find_bodies(const DeviceMesh& mesh, const Links& links);
 
 BufferGPU<float> find_normals(const DeviceMesh& mesh);
 
+BufferGPU<float> find_cloud_normals(const DeviceMesh& mesh);
+
 /// More points than this are worth putting in spatial order before their rays are cast.
 constexpr std::size_t fewest_to_order = 4096;
 

@@ -2,5 +2,6 @@
 bvh_oracle = static_library('bvh-oracle', 'oracle.cpp', 'shapes.cpp', include_directories: public_headers)
 
 test_suites += {'bvh': {
-  'sources': files('closest_points.cpp', 'crossings.cpp', 'rays.cpp', 'scene.cpp', 'slivers.cpp', 'strays.cpp', 'tree.cpp'),
+  'sources': files('closest_points.cpp', 'clouds.cpp', 'crossings.cpp', 'normals.cpp', 'rays.cpp', 'scene.cpp',
+    'slivers.cpp', 'strays.cpp', 'tree.cpp'),
   'dependencies': [mesh_dep, declare_dependency(link_with: bvh_oracle)]}}

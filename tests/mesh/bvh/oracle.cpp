@@ -94,6 +94,17 @@ double distance_to_surface(const Surface& surface, const Float3& point) {
     return nearest;
 }
 
+std::vector<double> sorted_distances(const Points& cloud, const Float3& point) {
+    std::vector<double> distances;
+    for (const Float3& other : cloud) {
+        if (const double length = distance(other, point); std::isfinite(length)) {
+            distances.push_back(length);
+        }
+    }
+    std::ranges::sort(distances);
+    return distances;
+}
+
 double distance_to_hit(const Surface& surface, const mesh::Hit& hit, const Float3& point) {
     return distance_to_place(surface, hit, widened(point));
 }

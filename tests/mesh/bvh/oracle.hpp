@@ -31,6 +31,9 @@ double diagonal(const Points& vertices);
 /// From `point` to the nearest of all triangles.
 double distance_to_surface(const Surface& surface, const Float3& point);
 
+/// From `point` to each finite one of `cloud`, nearest first.
+std::vector<double> sorted_distances(const Points& cloud, const Float3& point);
+
 /// From `point` to the place that a hit's triangle and weights name. Infinite if they name none.
 double distance_to_hit(const Surface& surface, const mesh::Hit& hit, const Float3& point);
 
