@@ -13,7 +13,7 @@ eigen = dependency('eigen3', include_type: 'system').partial_dependency(compile_
 mesh_library = library('clbuf-mesh', mesh_sources,
   cpp_args: '-DCLBUF_BUILDING_MESH',
   gnu_symbol_visibility: 'inlineshidden',
-  dependencies: [clbuf_dep, spdlog, eigen, threads],
+  dependencies: [clbuf_dep, spdlog, eigen, threads, assimp],
   version: meson.project_version(),
   install: true)
 mesh_dep = declare_dependency(link_with: mesh_library, dependencies: clbuf_dep)

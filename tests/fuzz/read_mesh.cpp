@@ -8,7 +8,8 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    for (const char* name : {"input.obj", "input.ply", "input.stl", "input.off"}) {
+    for (const char* name :
+         {"input.obj", "input.ply", "input.stl", "input.off", "input.csv", "input.pcd", "input.las", "input.npy"}) {
         clbuf::mesh::Mesh mesh;
         try {
             mesh = clbuf::mesh::parse_mesh({reinterpret_cast<const char*>(data), size}, name);

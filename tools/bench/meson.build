@@ -22,7 +22,6 @@ if get_option('mesh')
       link_with: static_library('bench-cgal', 'cgal.cpp', dependencies: mesh_dep, cpp_args: '-DNDEBUG',
         build_by_default: false))
   endif
-  assimp = dependency('assimp', include_type: 'system', required: false)
   if assimp.found()
     bench_dependencies += assimp
     bench_arguments += '-DCLBUF_BENCH_ASSIMP'

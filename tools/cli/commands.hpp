@@ -15,6 +15,7 @@ void add_check(CLI::App& app);
 /// This also adds the worker's subcommand, to which `run` passes on the program's `arguments`.
 void add_run(CLI::App& app, const std::vector<std::string>& arguments);
 void add_compare(CLI::App& app);
+void add_convert(CLI::App& app);
 void add_batch(CLI::App& app);
 
 } // namespace clbuf::cli

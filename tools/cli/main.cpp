@@ -20,6 +20,7 @@ int run(const std::vector<std::string>& arguments) {
     clbuf::cli::add_check(app);
     clbuf::cli::add_run(app, arguments);
 #ifdef CLBUF_HAS_MESH
+    clbuf::cli::add_convert(app);
     clbuf::cli::add_compare(app);
     clbuf::cli::add_batch(app);
 #endif

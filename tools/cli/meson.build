@@ -13,6 +13,7 @@ cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
 subdir('kernel')
 if get_option('mesh')
   subdir('compare')
+  subdir('convert')
   cli_dependencies += [mesh_dep, png]
   cli_arguments += '-DCLBUF_HAS_MESH'
 endif

@@ -1,1 +1,1 @@
-mesh_sources += files('geometry.cpp', 'host_memory.cpp', 'transform.cpp')
+mesh_sources += files('crop.cpp', 'geometry.cpp', 'host_memory.cpp', 'transform.cpp')

@@ -3,7 +3,7 @@
 #include "file_bytes.hpp"
 
 #include <clbuf/error.hpp>
-#include <clbuf/mesh/geometry.hpp>
+#include <clbuf/mesh/read.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -42,14 +42,34 @@ std::string listed_extensions(const Format (&formats)[Count]) {
     return text;
 }
 
-Mesh parse_obj(FileBytes& file);
-Mesh parse_off(FileBytes& file);
-Mesh parse_ply(FileBytes& file);
+/// Notes something that the file holds beside its mesh, if it does.
+inline void pass_over(MeshFile& file, std::string_view what, bool is_there) {
+    if (is_there) {
+        file.passed_over.emplace_back(what);
+    }
+}
+
+MeshFile parse_obj(FileBytes& file);
+MeshFile parse_off(FileBytes& file);
+MeshFile parse_ply(FileBytes& file);
+MeshFile parse_point_list(FileBytes& file);
+MeshFile parse_pcd(FileBytes& file);
+MeshFile parse_las(FileBytes& file);
+MeshFile parse_npy_points(FileBytes& file);
 Mesh parse_text_stl(FileBytes& file);
 Mesh parse_binary_stl(FileBytes& file);
 
 /// Whether the file's size is the one that a binary STL's header would give it.
 bool has_binary_stl_size(const FileBytes& file);
+
+/// Whether the first facet of a binary STL has a colour or other attributes.
+bool has_stl_attributes(const FileBytes& file);
+
+/// Says how to unpack a compressed LAS.
+[[noreturn]] void refuse_laz();
+
+/// Fails if every point is missing.
+void require_a_point(std::span<const Point> points);
 
 /// The value stored at `bytes`, at any alignment.
 template <class T, std::endian Order>

@@ -18,6 +18,12 @@ std::string index_out_of_range(std::int64_t index, std::size_t vertex_count) {
     return fmt::format("vertex index {} is out of range: the file has {} vertices", index, vertex_count);
 }
 
+void require_a_point(std::span<const Point> points) {
+    if (std::all_of(points.begin(), points.end(), [](const Point& p) { return std::isnan(p[0]); })) {
+        throw FormatError("every point is NaN or infinite");
+    }
+}
+
 MeshBuilder::MeshBuilder(std::size_t vertex_count, std::span<const std::size_t> face_counts) {
     const std::size_t face_count = std::reduce(face_counts.begin(), face_counts.end());
     if (constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max(); vertex_count > most) {
@@ -50,9 +56,7 @@ void MeshBuilder::mark_missing(std::size_t index) {
 }
 
 void MeshBuilder::drop_faces_at_missing() {
-    if (std::all_of(mesh_.vertices.begin(), mesh_.vertices.end(), [](const Point& p) { return std::isnan(p[0]); })) {
-        throw FormatError("every point is NaN or infinite");
-    }
+    require_a_point(mesh_.vertices);
     const auto has_faces = [&] {
         return std::any_of(faces_.begin(), faces_.end(),
                            [](const FaceList& list) { return !list.triangles().empty(); });

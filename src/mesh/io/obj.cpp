@@ -4,11 +4,25 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <bitset>
+#include <functional>
 #include <numeric>
 
 namespace clbuf::mesh::detail {
 
 namespace {
+
+/// The statements that are passed over, and what they hold. A `v` that goes on after its point has a colour.
+constexpr std::pair<std::string_view, std::string_view> obj_extras[] = {{"v", "colours or weights"},
+                                                                        {"vn", "normals"},
+                                                                        {"vt", "texture coordinates"},
+                                                                        {"usemtl", "materials"},
+                                                                        {"g", "groups"},
+                                                                        {"o", "objects' names"},
+                                                                        {"l", "lines"},
+                                                                        {"curv", "curves"}};
+
+using ObjExtras = std::bitset<std::size(obj_extras)>;
 
 /// Reads one chunk.
 class ObjReader {
@@ -16,20 +30,26 @@ public:
     ObjReader(const Scanner& text, std::size_t vertices_before, MeshBuilder& mesh, FaceList& faces)
         : text_(text), vertices_before_(vertices_before), mesh_(mesh), faces_(faces) {}
 
-    void read() {
+    ObjExtras read() {
+        ObjExtras extras;
         bool is_continued = false;
         while (text_.more()) {
             const std::string_view keyword = text_.word();
             if (is_keyword(keyword, "v")) {
                 mesh_.set_vertex(vertices_before_++, text_.point());
+                extras[0] = extras[0] || text_.more_on_line();
             } else if (is_keyword(keyword, "f")) {
                 read_face();
             } else if (!is_continued) {
                 check_ignorable(keyword);
+                const auto is_this = [&](const auto& extra) { return is_keyword(keyword, extra.first); };
+                // The bit of any other statement falls off the end.
+                extras |= ObjExtras(1) << (std::ranges::find_if(obj_extras, is_this) - obj_extras);
             }
             // A name or comment that ends in a backslash is usually a Windows folder, so it swallows no vertex or face.
             is_continued = text_.skip_line().ends_with('\\');
         }
+        return extras;
     }
 
 private:
@@ -82,7 +102,7 @@ private:
     std::vector<std::uint32_t> corners_;
 };
 
-MeshBuilder read_obj_chunks(const std::vector<Scanner>& chunks) {
+MeshBuilder read_obj_chunks(const std::vector<Scanner>& chunks, std::vector<ObjExtras>& extras) {
     // Counting comes first: it tells each chunk where its vertices go, and which indices are in range.
     std::vector<std::size_t> vertices_before(chunks.size() + 1);
     std::vector<std::size_t> face_counts(chunks.size());
@@ -100,17 +120,25 @@ MeshBuilder read_obj_chunks(const std::vector<Scanner>& chunks) {
     std::partial_sum(vertices_before.begin(), vertices_before.end(), vertices_before.begin());
 
     MeshBuilder mesh(vertices_before.back(), face_counts);
+    extras.resize(chunks.size());
     for_each_chunk(chunks.size(), [&](std::size_t chunk) {
-        ObjReader(chunks[chunk], vertices_before[chunk], mesh, mesh.faces(chunk)).read();
+        extras[chunk] = ObjReader(chunks[chunk], vertices_before[chunk], mesh, mesh.faces(chunk)).read();
     });
     return mesh;
 }
 
 } // namespace
 
-Mesh parse_obj(FileBytes& file) {
+MeshFile parse_obj(FileBytes& file) {
     const Scanner text(file.whole());
-    return read_chunks_or_whole(cut_text(text), text, read_obj_chunks).finish();
+    std::vector<ObjExtras> extras;
+    const auto read = [&](const std::vector<Scanner>& chunks) { return read_obj_chunks(chunks, extras); };
+    MeshFile obj{read_chunks_or_whole(cut_text(text), text, read).finish()};
+    const ObjExtras found = std::reduce(extras.begin(), extras.end(), ObjExtras(), std::bit_or());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        pass_over(obj, obj_extras[i].second, found[i]);
+    }
+    return obj;
 }
 
 } // namespace clbuf::mesh::detail

@@ -4,6 +4,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <atomic>
+
 namespace clbuf::mesh::detail {
 
 namespace {
@@ -23,9 +25,11 @@ void skip_off_keyword(Scanner& text) {
     }
 }
 
-void read_off_chunk(RecordChunk<Scanner> chunk, MeshBuilder& mesh, FaceList& faces) {
+/// Returns whether any row goes on, with colours or normals.
+bool read_off_chunk(RecordChunk<Scanner> chunk, MeshBuilder& mesh, FaceList& faces) {
     Scanner& text = chunk.source;
     std::vector<std::uint32_t> corners;
+    bool has_extras = false;
     for (std::size_t record = chunk.records.begin; record < chunk.records.end; ++record) {
         text.more();
         if (record < mesh.vertex_count()) {
@@ -37,14 +41,16 @@ void read_off_chunk(RecordChunk<Scanner> chunk, MeshBuilder& mesh, FaceList& fac
             }
             faces.add_polygon(corners);
         }
+        has_extras = has_extras || text.more_on_line();
         text.skip_line();
     }
     text.expect_no_more_data();
+    return has_extras;
 }
 
 } // namespace
 
-Mesh parse_off(FileBytes& file) {
+MeshFile parse_off(FileBytes& file) {
     Scanner text(file.whole());
     skip_off_keyword(text);
     text.more();
@@ -58,16 +64,22 @@ Mesh parse_off(FileBytes& file) {
     }
 
     const Records faces{vertex_count, vertex_count + face_count};
+    std::atomic<bool> has_extras = false;
     const auto read = [&](const std::vector<RecordChunk<Scanner>>& chunks) {
         std::vector<std::size_t> face_counts(chunks.size());
         std::transform(chunks.begin(), chunks.end(), face_counts.begin(),
                        [&](const RecordChunk<Scanner>& chunk) { return chunk.records.within(faces).size(); });
         MeshBuilder mesh(vertex_count, face_counts);
-        for_each_chunk(chunks.size(),
-                       [&](std::size_t chunk) { read_off_chunk(chunks[chunk], mesh, mesh.faces(chunk)); });
+        for_each_chunk(chunks.size(), [&](std::size_t chunk) {
+            if (read_off_chunk(chunks[chunk], mesh, mesh.faces(chunk))) {
+                has_extras = true;
+            }
+        });
         return mesh;
     };
-    return read_chunks_or_whole(cut_rows(text, faces.end), {text, {0, faces.end}}, read).finish();
+    MeshFile off{read_chunks_or_whole(cut_rows(text, faces.end), {text, {0, faces.end}}, read).finish()};
+    pass_over(off, "colours, normals or texture coordinates", has_extras);
+    return off;
 }
 
 } // namespace clbuf::mesh::detail

@@ -1,6 +1,7 @@
 #include "chunks.hpp"
 #include "mesh_builder.hpp"
 #include "ply_sources.hpp"
+#include "text_header.hpp"
 
 namespace clbuf::mesh::detail {
 
@@ -180,40 +181,34 @@ Mesh read_binary_ply(const PlyHeader& header, const FileBytes& file, std::size_t
     return read_ply_chunks<Bytes>(header, chunks, whole);
 }
 
-/// The first data byte may itself be a line feed, so it follows a carriage return only in a header that has others.
-std::size_t binary_ply_start(std::string_view file, std::size_t line_end) {
-    const bool has_line_feeds = file.find('\n') < line_end;
-    return std::min(file.size(), line_end + (has_line_feeds && file.substr(line_end, 2) == "\r\n" ? 2 : 1));
-}
-
-/// The start of the file if that holds a header and a little more, or else all of it.
-std::string_view with_ply_header(FileBytes& file, std::string& buffer) {
-    const std::string_view start = file.part(0, std::size_t{16} << 10, buffer);
-    try {
-        Scanner text(start);
-        read_ply_header(text);
-        return text.remaining() > 2 ? start : file.whole();
-    } catch (const FormatError&) {
-        return file.whole();
+Mesh read_ply_data(FileBytes& file, const PlyHeader& header, std::string_view head, std::size_t header_end) {
+    if (header.encoding == PlyEncoding::ascii) {
+        Scanner text(file.whole());
+        text.skip(header_end);
+        check_ply_counts(header, PlyText(text));
+        return read_ply_chunks<PlyText>(header, cut_rows(text, header.record_count), {text, {0, header.record_count}});
     }
+    const std::size_t start = binary_data_start(head, header_end);
+    return header.encoding == PlyEncoding::little_endian ? read_binary_ply<std::endian::little>(header, file, start)
+                                                         : read_binary_ply<std::endian::big>(header, file, start);
 }
 
 } // namespace
 
-Mesh parse_ply(FileBytes& file) {
+MeshFile parse_ply(FileBytes& file) {
     std::string buffer;
-    const std::string_view head = with_ply_header(file, buffer);
+    const std::string_view head = head_of(file, buffer, read_ply_header);
     Scanner header_text(head);
     const PlyHeader header = read_ply_header(header_text);
-    if (header.encoding == PlyEncoding::ascii) {
-        Scanner text(file.whole());
-        text.skip(header_text.offset());
-        check_ply_counts(header, PlyText(text));
-        return read_ply_chunks<PlyText>(header, cut_rows(text, header.record_count), {text, {0, header.record_count}});
+    MeshFile ply{read_ply_data(file, header, head, header_text.offset())};
+    for (const PlyElement& element : header.elements) {
+        const bool is_read = element.is_vertex() || element.is_face() || element.is_strips();
+        pass_over(ply, "the element " + quote(element.name), !is_read && element.count > 0);
+        for (const PlyProperty& property : element.properties) {
+            pass_over(ply, quote(property.name), is_read && element.count > 0 && property.role == PlyRole::none);
+        }
     }
-    const std::size_t start = binary_ply_start(head, header_text.offset());
-    return header.encoding == PlyEncoding::little_endian ? read_binary_ply<std::endian::little>(header, file, start)
-                                                         : read_binary_ply<std::endian::big>(header, file, start);
+    return ply;
 }
 
 } // namespace clbuf::mesh::detail

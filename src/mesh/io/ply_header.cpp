@@ -58,7 +58,8 @@ PlyProperty ply_property(const PlyElement& element, Scanner& text) {
         word = text.word();
     }
     property.type = ply_type(word, text);
-    property.role = ply_role(element, text.word(), property.length_type.has_value());
+    property.name = text.word();
+    property.role = ply_role(element, property.name, property.length_type.has_value());
     if (property.length_type >= PlyType::float16 ||
         (property.length_type && property.role != PlyRole::none && property.type >= PlyType::float16)) {
         text.fail("list lengths and vertex indices must have an integer type");

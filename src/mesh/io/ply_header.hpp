@@ -25,6 +25,7 @@ struct PlyProperty {
     /// The type of a list's length.
     std::optional<PlyType> length_type;
     PlyRole role = PlyRole::none;
+    std::string_view name;
 };
 
 struct PlyElement {

@@ -4,34 +4,62 @@
 #include "encoding.hpp"
 #include "formats.hpp"
 #include "scanner.hpp"
+#include "scene.hpp"
 
 namespace clbuf::mesh {
 
 namespace {
 
 using detail::FileBytes;
-using Parser = Mesh (*)(FileBytes&);
+using Parser = MeshFile (*)(FileBytes&);
 
-Mesh parse_stl(FileBytes& file) {
+MeshFile parse_stl(FileBytes& file) {
     // Binary files start with "solid" too, but their count and first facets hold a zero byte.
     std::string buffer;
     const bool is_binary =
         detail::has_binary_stl_size(file) || file.part(0, 512, buffer).find('\0') != std::string_view::npos;
-    return is_binary ? detail::parse_binary_stl(file) : detail::parse_text_stl(file);
+    MeshFile stl{is_binary ? detail::parse_binary_stl(file) : detail::parse_text_stl(file)};
+    detail::pass_over(stl, "the facets' colours or attributes", is_binary && detail::has_stl_attributes(file));
+    return stl;
 }
+
+struct ReadFormat {
+    std::string_view extension;
+    /// None for a scene, which Assimp reads.
+    Parser parse = nullptr;
+};
+
+constexpr ReadFormat read_formats[] = {{".obj", detail::parse_obj},
+                                       {".ply", detail::parse_ply},
+                                       {".stl", parse_stl},
+                                       {".off", detail::parse_off},
+                                       {".csv", detail::parse_point_list},
+                                       {".xyz", detail::parse_point_list},
+                                       {".txt", detail::parse_point_list},
+                                       {".asc", detail::parse_point_list},
+                                       {".pts", detail::parse_point_list},
+                                       {".pcd", detail::parse_pcd},
+                                       {".las", detail::parse_las},
+                                       {".npy", detail::parse_npy_points},
+                                       {".gltf"},
+                                       {".glb"},
+                                       {".3mf"},
+                                       {".dae"},
+                                       {".fbx"}};
 
 Parser parser_for(const std::filesystem::path& name) {
-    constexpr std::pair<std::string_view, Parser> parsers[] = {
-        {".obj", detail::parse_obj}, {".ply", detail::parse_ply}, {".stl", parse_stl}, {".off", detail::parse_off}};
-    for (const auto& [extension, parser] : parsers) {
-        if (detail::is_keyword(name.extension().string(), extension)) {
-            return parser;
-        }
+    const std::string extension = detail::lower_case(name.extension().string());
+    if (extension == ".laz") {
+        detail::refuse_laz();
     }
-    throw detail::FormatError("the name must end in .obj, .ply, .stl or .off");
+    const auto* format = std::ranges::find(read_formats, extension, &ReadFormat::extension);
+    if (format == std::end(read_formats)) {
+        throw detail::FormatError("the name must end in " + detail::listed_extensions(read_formats));
+    }
+    return format->parse;
 }
 
-Mesh parse_with(Parser parse, FileBytes& file) {
+MeshFile parse_with(Parser parse, FileBytes& file) {
     // A binary STL may start with anything, even a byte-order mark.
     std::string buffer;
     const bool is_binary = parse == parse_stl && detail::has_binary_stl_size(file);
@@ -42,37 +70,38 @@ Mesh parse_with(Parser parse, FileBytes& file) {
     return parse(file);
 }
 
-/// Parses the file that `open` returns.
-template <class Open>
-Mesh parse_named(const std::filesystem::path& name, Open open) {
+/// Parses `bytes` if they are given, and otherwise the file.
+MeshFile parse_named(const std::filesystem::path& name, std::optional<std::string_view> bytes) {
     return detail::naming_errors(name, [&] {
-        FileBytes file = open();
+        FileBytes file = bytes ? FileBytes(*bytes) : FileBytes::open(name);
         const Parser parser = parser_for(name);
         if (file.size() == 0) {
             throw detail::FormatError("the file is empty");
         }
-        Mesh mesh = parse_with(parser, file);
-        if (mesh.vertices.empty()) {
+        if (!bytes) {
+            // A binary file is read in parts, but what is made of it is about as large, so it too is refused at once.
+            const detail::MemoryClaim claim(file.size());
+        }
+        MeshFile contents = parser != nullptr ? parse_with(parser, file) : detail::read_scene(file, name, !bytes);
+        if (contents.mesh.vertices.empty()) {
             throw detail::FormatError("the file holds no vertices");
         }
-        return mesh;
+        return contents;
     });
 }
 
 } // namespace
 
 Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& name) {
-    return parse_named(name, [&] { return FileBytes(bytes); });
+    return parse_named(name, bytes).mesh;
 }
 
 Mesh read_mesh(const std::filesystem::path& path) {
-    return parse_named(path, [&] {
-        FileBytes file = FileBytes::open(path);
-        parser_for(path);
-        // A binary file is read in parts, but what is made of it is about as large, so it too is refused at once.
-        const detail::MemoryClaim claim(file.size());
-        return file;
-    });
+    return parse_named(path, std::nullopt).mesh;
+}
+
+MeshFile read_mesh_file(const std::filesystem::path& path) {
+    return parse_named(path, std::nullopt);
 }
 
 } // namespace clbuf::mesh

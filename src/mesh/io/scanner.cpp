@@ -8,22 +8,49 @@ namespace clbuf::mesh::detail {
 
 namespace {
 
-/// Whether the comma in a number such as 1,234 could also separate thousands.
-bool could_be_thousands(std::string_view number) {
-    number.remove_prefix(number.starts_with('-') ? 1 : 0);
-    const std::size_t comma = number.find(',');
-    return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4;
+/// The number without its sign, which may be a typographic minus.
+std::string_view unsigned_part(std::string_view number) {
+    constexpr std::string_view minus_sign = "\xe2\x88\x92";
+    return number.substr(number.starts_with('-') || number.starts_with('+') ? 1
+                         : number.starts_with(minus_sign)                   ? 3
+                                                                            : 0);
 }
 
 /// Whether this is how old Windows runtimes print a number that is not finite, such as -1.#IND00.
 bool is_windows_non_finite(std::string_view number) {
-    number.remove_prefix(number.starts_with('-') ? 1 : 0);
     constexpr std::string_view spellings[] = {"1.#inf", "1.#ind", "1.#qnan", "1.#snan"};
     return std::any_of(std::begin(spellings), std::end(spellings),
                        [&](std::string_view start) { return is_keyword(number.substr(0, start.size()), start); });
 }
 
 } // namespace
+
+bool could_be_thousands(std::string_view number) {
+    number = unsigned_part(number);
+    const std::size_t comma = number.find(',');
+    return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4;
+}
+
+std::string unclear_comma(std::string_view number) {
+    return fmt::format("{} may have a decimal comma or a thousands separator: save the file with decimal points",
+                       quote(number));
+}
+
+std::optional<double> real_in(std::string_view word) {
+    const std::string_view digits = unsigned_part(word);
+    std::array<char, 400> plain;
+    if (digits.size() > plain.size() || digits.ends_with(',') || digits.starts_with('-')) {
+        return std::nullopt;
+    }
+    char* const end = std::transform(digits.begin(), digits.end(), plain.data(), [](char c) {
+        return c == ',' ? '.' : c == 'd' || c == 'D' ? 'e' : c;
+    });
+    double value = 0;
+    if (const auto [next, error] = std::from_chars(plain.data(), end, value); error == std::errc{} && next == end) {
+        return digits.size() == word.size() || word[0] == '+' ? value : -value;
+    }
+    return is_windows_non_finite(digits) ? std::optional(std::nan("")) : std::nullopt;
+}
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);
@@ -81,32 +108,18 @@ bool Scanner::skip_continuation() {
     return true;
 }
 
-// What from_chars leaves: a plus sign, a decimal comma, Fortran's exponent letter, Windows' NaN, or a fault.
+// What from_chars leaves: another spelling, or a fault.
 double Scanner::unusual_real() {
-    const std::string_view original = word();
-    std::string number(original.substr(original.starts_with('+') ? 1 : 0));
-    if (is_windows_non_finite(number)) {
-        return std::nan("");
+    const std::string_view number = word();
+    const std::optional<double> value = real_in(number);
+    if (!value) {
+        fail_expecting("a number", number);
     }
-    const std::size_t comma = number.find(',');
-    const bool is_ambiguous = comma != std::string::npos && !has_decimal_commas_ && could_be_thousands(number);
-    if (comma != std::string::npos && comma + 1 < number.size()) {
-        number[comma] = '.';
-        has_decimal_commas_ = true;
+    if (!has_decimal_commas_ && could_be_thousands(number)) {
+        fail(unclear_comma(number));
     }
-    std::replace_if(
-        number.begin(), number.end(), [](char c) { return c == 'd' || c == 'D'; }, 'e');
-
-    double value = 0;
-    const auto [next, error] = std::from_chars(number.data(), number.data() + number.size(), value);
-    if (error != std::errc{} || next != number.data() + number.size()) {
-        fail_expecting("a number", original);
-    }
-    if (is_ambiguous) {
-        fail(fmt::format("{} may have a decimal comma or a thousands separator: save the file with decimal points",
-                         quote(original)));
-    }
-    return value;
+    has_decimal_commas_ = has_decimal_commas_ || number.find(',') != std::string_view::npos;
+    return *value;
 }
 
 } // namespace clbuf::mesh::detail

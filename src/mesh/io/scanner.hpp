@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,6 +24,16 @@ std::string lower_case(std::string_view text);
 
 /// A piece of a file, shortened and escaped for an error message.
 std::string quote(std::string_view word);
+
+/// The number that a word spells, also with a plus sign, a typographic minus, a decimal comma, Fortran's exponent
+/// letter or Windows' NaN.
+std::optional<double> real_in(std::string_view word);
+
+/// Whether the comma in a number such as 1,234 could also separate thousands.
+bool could_be_thousands(std::string_view number);
+
+/// The message for a file in which nothing tells.
+std::string unclear_comma(std::string_view number);
 
 /// Reads the words and numbers of every text format, so that all accept the same line ends (LF, CRLF, CR), blanks,
 /// `#` comments, `\` continuation lines and spellings of numbers.

@@ -75,6 +75,12 @@ bool has_binary_stl_size(const FileBytes& file) {
     return file.size() >= stl_header_size && file.size() == stl_header_size + declared_facets(file) * stl_facet_size;
 }
 
+bool has_stl_attributes(const FileBytes& file) {
+    std::string buffer;
+    constexpr std::size_t end = stl_header_size + stl_facet_size;
+    return file.size() >= end && !is_padding(file.part(end - 2, 2, buffer));
+}
+
 Mesh parse_binary_stl(FileBytes& file) {
     if (file.size() < stl_header_size) {
         throw FormatError(fmt::format("offset {}: the file is truncated within its header", file.size()));

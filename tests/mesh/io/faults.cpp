@@ -23,7 +23,8 @@ TEST_CASE("a path that is no mesh file is named") {
     const clbuf::test::TempFolder folder;
     check_throws<ArgumentError>([&] { read_mesh(folder.path() / "gone.obj"); }, {"gone.obj", "cannot read"});
     check_throws<ArgumentError>([&] { read_mesh(folder.path()); }, {"cannot read"});
-    check_throws<ArgumentError>([&] { read_mesh(folder.write("a.fbx", obj)); }, {"a.fbx", ".obj, .ply"});
+    check_throws<ArgumentError>([&] { read_mesh(folder.write("a.e57", obj)); },
+                                {"a.e57", ".obj, .ply", ".las", ".fbx"});
     check_throws<ArgumentError>([&] { read_mesh(folder.write("a.stl", "")); }, {"a.stl", "empty"});
     check_refused("# nothing\n", "a.obj", {"a.obj", "no vertices"});
     check_refused(obj, "a.ply", {"line 1", "expected 'ply'"});

@@ -10,7 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 TEST_CASE("the fuzzer's seeds are valid, and every prefix of them passes its target") {
     for (const auto& seed : std::filesystem::directory_iterator(CLBUF_SOURCE_DIR "/tests/fuzz/seeds")) {
         CAPTURE(seed.path());
-        CHECK(clbuf::mesh::read_mesh(seed).triangles.size() >= 3);
+        const clbuf::mesh::Mesh mesh = clbuf::mesh::read_mesh(seed);
+        CHECK((mesh.triangles.empty() ? mesh.vertices.size() : mesh.triangles.size()) >= 3);
         const std::string bytes = clbuf::test::read_file(seed);
         for (auto end = bytes.begin(); end != bytes.end(); ++end) {
             const std::vector<std::uint8_t> prefix(bytes.begin(), end);
