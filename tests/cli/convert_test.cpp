@@ -31,7 +31,7 @@ TEST_CASE_FIXTURE(Conversion, "convert moves, then rescales, then crops") {
     const std::string out =
         run({square, path("b.obj"), "--transform", mirror, "--factor", "10", "--crop", "-inf,0,5,0,10,5"}, 0);
     CHECK(read_file(path("b.obj")) == "v 0 0 5\nv -10 0 5\nv -10 10 5\nf 1 3 2\n");
-    CHECK(out.find("b.obj: 3 vertices and 1 triangles") != std::string::npos);
+    CHECK(out.find("b.obj: 3 vertices and 1 triangle\n") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Conversion, "convert says what it leaves out") {
@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Conversion, "convert says what it leaves out") {
         folder.write("rich.obj", "v 0 0 0 1 0 0\nv 1 0 0\nv 0 1.1 0\nv 9 9 9\nvt 0 0\nf 1 2 3\n").string();
     run({rich, path("b.xyz")}, 0, "left out: colours or weights; texture coordinates; the triangles");
     CHECK(read_file(path("b.xyz")) == "0 0 0\n1 0 0\n0 1.1 0\n9 9 9\n");
-    run({rich, path("b.stl")}, 0, "1 vertices that no triangle uses");
+    run({rich, path("b.stl")}, 0, "1 vertex that no triangle uses");
     run({rich, path("b.stl")}, 0, "by up to 2.4e-08");
     run({folder.write("c.csv", "x,y,z,heat\n1,2,3,4\n").string(), path("c.ply")}, 0, "left out: 'heat'");
 }

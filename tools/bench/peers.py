@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
-"""Times the Python peers of the whole-job benchmark. Prints the median seconds, then a figure that checks the result.
+"""Times the Python peers of the benchmarks. Prints the median seconds, then a figure that checks the result.
 
 Usage: peers.py signed A B     Open3D: both files to signed distances, both ways; the figure is A's mean magnitude
        peers.py inside MESH N  libigl: N points in the mesh's box; the figure is the share that is inside
+       peers.py write-cloud FILE N       writes N points as the name says, untimed; the figure is a weighted mean
+       peers.py read-cloud FILE PEER     Open3D, loadtxt or laspy reads them; the figure is the same mean
 """
 
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -43,10 +46,53 @@ def time_inside(name: str, count: int) -> str:
     return timed(lambda: float((igl.fast_winding_number(vertices, triangles, points) > 0.5).mean()))
 
 
+def write_cloud(path: Path, count: int) -> str:
+    points = np.round(np.random.default_rng(1).uniform(-500, 500, (count, 3)), 3)
+    if path.suffix == ".pcd":
+        import open3d
+
+        cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
+        open3d.io.write_point_cloud(str(path), cloud, write_ascii=path.stem == "ascii", compressed=path.stem == "compressed")
+    elif path.suffix == ".las":
+        import laspy
+
+        las = laspy.create(point_format=6, file_version="1.4")
+        las.header.scales = [0.001] * 3
+        las.x, las.y, las.z = points.T
+        las.write(path)
+    else:
+        np.savetxt(path, points, fmt="%.6f", delimiter="," if path.suffix == ".csv" else " ")
+    return f"0 {points.mean(axis=0) @ [1, 2, 3]}"
+
+
+def time_reading_cloud(name: str, peer: str) -> str:
+    clouds = []
+
+    def read() -> float:
+        if peer == "Open3D":
+            import open3d
+
+            clouds.append(open3d.io.read_point_cloud(name).points)
+        elif peer == "laspy":
+            import laspy
+
+            clouds.append(laspy.read(name).xyz)
+        else:
+            clouds.append(np.loadtxt(name, delimiter="," if name.endswith(".csv") else None))
+        return 0
+
+    seconds = timed(read).split()[0]
+    return f"{seconds} {np.asarray(clouds[0]).mean(axis=0) @ [1, 2, 3]}"
+
+
 match sys.argv[1:]:
     case ["signed", a, b]:
         print(timed(lambda: signed_means(a, b)))
     case ["inside", mesh, points]:
         print(time_inside(mesh, int(points)))
+    case ["write-cloud", file, points]:
+        print(write_cloud(Path(file), int(points)))
+    case ["read-cloud", file, reader]:
+        print(time_reading_cloud(file, reader))
     case _:
         sys.exit(__doc__)

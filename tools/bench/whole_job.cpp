@@ -4,6 +4,7 @@
 #include "../../tests/support/process.hpp"
 #include "cgal.hpp"
 #include "harness.hpp"
+#include "python_peer.hpp"
 #include "reading_files.hpp"
 #include "scan_pair.hpp"
 
@@ -15,7 +16,6 @@
 #include <chrono>
 #include <future>
 #include <random>
-#include <sstream>
 
 namespace clbuf::bench {
 namespace {
@@ -33,24 +33,6 @@ nlohmann::json run_compare(const std::filesystem::path& a, const std::filesystem
     const test::Outcome outcome = test::run_program(words);
     require(outcome.status == 0, outcome.err);
     return nlohmann::json::parse(outcome.out);
-}
-
-struct PeerResult {
-    double seconds = 0;
-    double figure = 0;
-};
-
-/// Runs peers.py with the Python that CLBUF_BENCH_PYTHON names, if any.
-std::optional<PeerResult> run_python_peer(std::vector<std::string> words) {
-    const char* const python = std::getenv("CLBUF_BENCH_PYTHON");
-    if (python == nullptr) {
-        return std::nullopt;
-    }
-    words.insert(words.begin(), {python, CLBUF_BENCH_FOLDER "/peers.py"});
-    const test::Outcome outcome = test::run_program(words);
-    PeerResult result;
-    require(outcome.status == 0 && std::istringstream(outcome.out) >> result.seconds >> result.figure, outcome.err);
-    return result;
 }
 
 /// Times each step of the job on its own, in a process whose driver has started and whose kernels are loaded.

@@ -1,6 +1,6 @@
 # Each runs from the project's root with no arguments, and exits with 0 only if its results are right.
 core_examples = ['buffers', 'devices', 'host_opencl', 'first_kernel', 'primitives']
-mesh_examples = ['compare_scans', 'mesh_queries', 'smooth_mesh']
+mesh_examples = ['compare_scans', 'convert_mesh', 'mesh_queries', 'smooth_mesh']
 
 examples = {}
 if not tools_option.disabled()

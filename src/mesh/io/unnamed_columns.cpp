@@ -25,8 +25,9 @@ FirstColumn role_of_first(std::span<const ColumnSurvey> columns) {
                                  : whole_columns == 1 ? first.rises
                                                       : counts;
     const bool may_be_ids = (whole_columns == 1 || whole_columns == 2) && point_follows;
-    return may_be_ids || (first.texts > 0 && !first.has_decimals) || (may_number_rows && !columns[1].is_constant) ? FirstColumn::unclear
-                                                                                         : FirstColumn::x;
+    return may_be_ids || (first.texts > 0 && !first.has_decimals) || (may_number_rows && !columns[1].is_constant)
+               ? FirstColumn::unclear
+               : FirstColumn::x;
 }
 
 } // namespace

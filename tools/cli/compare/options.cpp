@@ -19,7 +19,7 @@ void compile_kernels_once() {
 
 void add_compare(CLI::App& app) {
     const auto request = std::make_shared<CompareRequest>();
-    CLI::App* command = app.add_subcommand("compare", "Measure the distances between two meshes (OBJ, PLY, STL, OFF)");
+    CLI::App* command = app.add_subcommand("compare", "Measure the distances between two meshes or point clouds");
     command->add_option("A", request->a, "The first mesh or point cloud")->required();
     command->add_option("B", request->b, "The second")->required();
     command->add_flag("--json", request->as_json, "Print JSON");

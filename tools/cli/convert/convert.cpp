@@ -57,9 +57,14 @@ std::size_t missing_points_in(const mesh::Mesh& mesh) {
                                  [](const mesh::Point& p) { return !std::isfinite(p[0] + p[1] + p[2]); });
 }
 
+std::string in_words(std::size_t count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
 std::string size_in_words(std::size_t vertices, std::size_t triangles) {
-    return triangles == 0 ? fmt::format("{} points", vertices)
-                          : fmt::format("{} vertices and {} triangles", vertices, triangles);
+    return triangles == 0
+               ? in_words(vertices, "point", "points")
+               : in_words(vertices, "vertex", "vertices") + " and " + in_words(triangles, "triangle", "triangles");
 }
 
 mesh::Mesh cropped_to_something(mesh::Mesh whole, const mesh::Bounds& box) {
@@ -102,10 +107,11 @@ void run_convert(const ConvertRequest& request) {
         left_out.emplace_back("the triangles");
     }
     if (losses.unused_vertices > 0) {
-        left_out.push_back(fmt::format("{} vertices that no triangle uses", losses.unused_vertices));
+        left_out.push_back(in_words(losses.unused_vertices, "vertex", "vertices") + " that no triangle uses");
     }
-    std::cout << printable(fmt::format("{}: {}{}", request.in, input_size,
-                                       missing > 0 ? fmt::format("; {} of the points are missing", missing) : ""))
+    std::cout << printable(
+                     fmt::format("{}: {}{}", request.in, input_size,
+                                 missing > 0 ? ", with " + in_words(missing, "point", "points") + " missing" : ""))
               << '\n'
               << printable(fmt::format(
                      "{}: {}", request.out,
