@@ -29,6 +29,7 @@ if get_option('mesh')
   subdir('mesh/bvh')
   subdir('mesh/device')
   subdir('mesh/analysis')
+  subdir('mesh/study')
 endif
 
 # The examples check their own results.

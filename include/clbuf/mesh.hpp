@@ -5,6 +5,7 @@
 #include <clbuf/clbuf.hpp>
 #include <clbuf/mesh/align.hpp>
 #include <clbuf/mesh/batch.hpp>
+#include <clbuf/mesh/batch_work.hpp>
 #include <clbuf/mesh/bvh.hpp>
 #include <clbuf/mesh/compare.hpp>
 #include <clbuf/mesh/crop.hpp>

@@ -1,12 +1,13 @@
 cli11 = dependency('CLI11', include_type: 'system', required: tools_option)
 json = dependency('nlohmann_json', include_type: 'system', required: tools_option)
 cli = disabler()
+cli_mpi = disabler()
 if not cli11.found() or not json.found() or not os_dep.found()
   subdir_done()
 endif
 
 # Files that include CLI11 or nlohmann-json. Optimising them costs most of a minute and gains nothing.
-cli_frontend = files('main.cpp', 'devices.cpp')
+cli_frontend = files('command_line.cpp', 'devices.cpp')
 cli_sources = files('messages.cpp', 'whole_file.cpp')
 cli_dependencies = [clbuf_dep, os_dep, spdlog, threads]
 cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
@@ -14,11 +15,14 @@ subdir('kernel')
 if get_option('mesh')
   subdir('compare')
   subdir('convert')
+  subdir('study')
   cli_dependencies += [mesh_dep, png]
   cli_arguments += '-DCLBUF_HAS_MESH'
 endif
 
-cli = executable('clbuf', cli_sources,
-  link_whole: static_library('cli-frontend', cli_frontend,
+cli_commands = declare_dependency(compile_args: cli_arguments, dependencies: cli_dependencies, link_whole: [
+  static_library('cli-frontend', cli_frontend,
     cpp_args: cli_arguments, dependencies: [cli_dependencies, cli11, json], override_options: ['optimization=0']),
-  cpp_args: cli_arguments, dependencies: cli_dependencies, install: true)
+  static_library('cli-commands', cli_sources, cpp_args: cli_arguments, dependencies: cli_dependencies)])
+cli = executable('clbuf', 'main.cpp', dependencies: cli_commands, install: true)
+subdir('mpi')

@@ -1,7 +1,5 @@
 mesh_sources += files(
   'align.cpp',
-  'batch.cpp',
-  'batch_points.cpp',
   'compare.cpp',
   'direction.cpp',
   'maximum_search.cpp',

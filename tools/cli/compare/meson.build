@@ -2,7 +2,6 @@ png = dependency('libpng', include_type: 'system')
 
 cli_frontend += files('options.cpp', 'report.cpp')
 cli_sources += files(
-  'batch.cpp',
   'camera.cpp',
   'canvas.cpp',
   'colour_map.cpp',

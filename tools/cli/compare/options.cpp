@@ -7,15 +7,12 @@
 #include <memory>
 
 namespace clbuf::cli {
-namespace {
 
 /// PoCL compiles a kernel once for the size of its work-groups, and again for any size when its module is saved. The
 /// mesh kernels gain nothing by the first, so asking for the second alone takes a third off a first run.
 void compile_kernels_once() {
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
 }
-
-} // namespace
 
 void add_compare(CLI::App& app) {
     const auto request = std::make_shared<CompareRequest>();
@@ -31,27 +28,6 @@ void add_compare(CLI::App& app) {
     command->callback([request] {
         compile_kernels_once();
         run_compare(*request);
-    });
-}
-
-void add_batch(CLI::App& app) {
-    const auto request = std::make_shared<BatchRequest>();
-    CLI::App* command = app.add_subcommand("batch", "Measure many meshes against each other");
-    command->add_option("FILE", request->files, "The meshes")->required();
-    command->add_option("--out", request->out, "Write the distances from each row's mesh to each column's")
-        ->type_name("MATRIX.csv")
-        ->required();
-    command->add_option("--against", request->against, "Measure only against this mesh")->type_name("FILE");
-    command->add_option("--measure", request->measure, "The figure in each cell")
-        ->check(CLI::IsMember({"mean", "rms", "max", "hausdorff"}))
-        ->capture_default_str();
-    command->add_option("--by", request->by, "Weigh every point of the faces alike, or every vertex")
-        ->check(CLI::IsMember({"area", "vertices"}))
-        ->capture_default_str();
-    command->add_flag("--overlap", request->overlap_only, "Leave out what lies beyond the other mesh's boundary");
-    command->callback([request] {
-        compile_kernels_once();
-        run_batch(*request);
     });
 }
 

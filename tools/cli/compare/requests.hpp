@@ -17,16 +17,6 @@ struct CompareRequest {
     std::optional<std::string> image;
 };
 
-struct BatchRequest {
-    std::vector<std::string> files;
-    std::string out;
-    std::optional<std::string> against;
-    std::string measure = "mean";
-    std::string by = "area";
-    bool overlap_only = false;
-};
-
 void run_compare(const CompareRequest& request);
-void run_batch(const BatchRequest& request);
 
 } // namespace clbuf::cli

@@ -1,11 +1,12 @@
-#include "shapes.hpp"
+#include "mesh/analysis/shapes.hpp"
 #include "support/contexts.hpp"
 #include "support/errors.hpp"
 
-#include <clbuf/mesh/batch.hpp>
+#include <clbuf/mesh/batch_work.hpp>
 #include <clbuf/mesh/compare.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <thread>
 
 using namespace clbuf;
@@ -51,7 +52,7 @@ TEST_CASE("a batch of two cubes [small]") {
 }
 
 TEST_CASE("a batch on two contexts agrees with single comparisons [threads]") {
-    // The second keeps the points on its device, as a graphics card does.
+    // The second has memory of its own, as a graphics card does.
     const Context contexts[] = {shared_context(), Context(test::with_shared_memory(false))};
     std::vector<double> shares;
     const BatchResult result =
@@ -132,4 +133,65 @@ TEST_CASE("a batch can be stopped [threads]") {
     const Monitor monitor{[&](double done) { done > 0.2 && source.request_stop(); }, source.get_token()};
     const Context contexts[] = {shared_context(), shared_context()};
     CHECK_THROWS_AS(compare_batch(contexts, 6, nth_sheet, {}, monitor), Cancelled);
+}
+
+TEST_CASE("a batch's percentiles are those of a comparison") {
+    const BatchResult result = compare_batch({&shared_context(), 1}, 3, nth_sheet, {.finds_percentiles = true});
+    check_entry(result.at(2, 1), nth_sheet(2), nth_sheet(1));
+    const BatchEntry entry = result.at(2, 1).value();
+    const Deviation wanted = *compare(shared_context(), nth_sheet(2), nth_sheet(1)).a_to_b;
+    CHECK(entry.all.median == doctest::Approx(wanted.all.median).epsilon(1e-6));
+    CHECK(entry.overlap.p95 == doctest::Approx(wanted.overlap.p95).epsilon(1e-6));
+    CHECK(entry.surface.p95 == doctest::Approx(wanted.surface->all.p95).epsilon(0.02).scale(0));
+    CHECK(entry.surface_overlap.median == doctest::Approx(wanted.surface->overlap.median).epsilon(0.02).scale(0));
+}
+
+TEST_CASE("an aligned batch measures shapes, in the units of the mesh that it aligns to") {
+    const auto in_place = [](std::size_t index) { return hills(static_cast<std::uint32_t>(30 - 5 * index)); };
+    const auto load = [&](std::size_t index) {
+        const auto n = static_cast<double>(index);
+        return transformed(in_place(index), motion(10 * n, {1, n, 2}, {3 * n, 1e4 * n, 0}, 1 + 0.1 * n));
+    };
+    const BatchResult result =
+        compare_batch({&shared_context(), 1}, 3, load, {.align = AlignOptions{.with_scale = true}});
+    const auto aligned = [&](std::size_t index) {
+        return transformed(load(index), result.alignments[index].value().transform);
+    };
+    const double wanted = compare(shared_context(), aligned(1), aligned(2)).a_to_b->all.rms;
+    CHECK(result.at(1, 2).value().all.rms == doctest::Approx(wanted).epsilon(1e-3).scale(0));
+    CHECK(wanted < 1.2 * compare(shared_context(), in_place(1), in_place(2)).a_to_b->all.rms);
+}
+
+TEST_CASE("a mesh that changes while a batch runs is reported") {
+    // This budget keeps no mesh for long, so each is loaded again.
+    const Context small({.memory_budget = 1 << 20});
+    std::atomic<int> loads = 0;
+    const auto load = [&](std::size_t index) { return hills(40, index == 3 ? 0.1 * ++loads : 0); };
+    const BatchResult result = compare_batch({&small, 1}, 8, load, {.loading_threads = 0, .by_area = false});
+    CHECK(result.errors[3].find("different when it was read again") != std::string::npos);
+    CHECK(result.at(7, 6));
+}
+
+TEST_CASE("a batch measures each pair that its ledger needs once, whichever worker is free [threads]") {
+    struct Ledger final : BatchLedger {
+        bool needs(std::size_t from, std::size_t to) override { return from == 2 || to >= from + 3; }
+        void enter(const BatchMember&) override {}
+        void enter(const BatchFailure& failure) override { FAIL(failure.reason); }
+        void enter(std::span<const PlacedMesh> rows, const PlacedMesh& column,
+                   std::span<const std::optional<BatchEntry>> entries) override {
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                times[rows[i].number][column.number] += entries[i] ? 1 : 0;
+            }
+        }
+
+        int times[6][6] = {};
+    } ledger;
+    const BatchOptions options{.by_area = false};
+    const auto load = [](std::size_t index) { return cube(1.0 + static_cast<double>(index)); };
+    const std::unique_ptr<BatchWorker> workers[] = {make_batch_worker(shared_context(), load, options),
+                                                    make_batch_worker(shared_context(), load, options)};
+    run_batch(workers, 6, options, ledger);
+    for (std::size_t pair = 0; pair < 36; ++pair) {
+        CHECK(ledger.times[pair / 6][pair % 6] == (ledger.needs(pair / 6, pair % 6) ? 1 : 0));
+    }
 }

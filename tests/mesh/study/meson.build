@@ -1,0 +1,1 @@
+test_suites += {'mesh-study': {'sources': files('batch.cpp'), 'dependencies': mesh_dep}}

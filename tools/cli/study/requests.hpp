@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clbuf::cli {
+
+struct BatchRequest {
+    std::vector<std::string> files;
+    std::string out;
+    std::optional<std::string> against;
+    std::string measure = "mean";
+    std::string by = "area";
+    bool overlap_only = false;
+    bool aligns = false;
+    std::optional<std::string> reference;
+    std::optional<std::string> transforms_folder;
+    std::optional<std::string> image;
+};
+
+/// Runs a batch on this machine's devices.
+void run_local_batch(const BatchRequest& request);
+
+} // namespace clbuf::cli
