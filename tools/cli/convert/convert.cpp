@@ -15,6 +15,7 @@
 #include <charconv>
 #include <cmath>
 #include <iostream>
+#include <numeric>
 
 namespace clbuf::cli {
 namespace {
@@ -72,8 +73,10 @@ mesh::Mesh cropped_to_something(mesh::Mesh whole, const mesh::Bounds& box) {
     const std::string_view unit = whole.triangles.empty() ? "point" : "whole triangle";
     mesh::Mesh part = mesh::cropped(std::move(whole), box);
     if (part.vertices.empty()) {
-        reject("--crop: no {} lies within the box; after any --transform and --factor, the input spans {},{}", unit,
-               fmt::join(extent.min, ","), fmt::join(extent.max, ","));
+        const auto [low, high] = extent;
+        reject("--crop: no {} lies within the box; after any --transform and --factor, the input spans "
+               "{},{},{},{},{},{}",
+               unit, low[0], low[1], low[2], high[0], high[1], high[2]);
     }
     return part;
 }
@@ -118,7 +121,8 @@ void run_convert(const ConvertRequest& request) {
                      size_in_words(mesh.vertices.size() - losses.unused_vertices, is_list ? 0 : mesh.triangles.size())))
               << '\n';
     if (!left_out.empty()) {
-        tell(fmt::format("clbuf: left out: {}", fmt::join(left_out, "; ")));
+        const auto add = [](std::string list, const std::string& item) { return std::move(list) + "; " + item; };
+        tell("clbuf: left out: " + std::accumulate(left_out.begin() + 1, left_out.end(), left_out.front(), add));
     }
     if (losses.rounding > 0) {
         tell(fmt::format("clbuf: an STL's single precision changed coordinates by up to {:.2g}", losses.rounding));
