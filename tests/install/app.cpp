@@ -13,7 +13,8 @@ int main() { // NOLINT(bugprone-exception-escape)
     clbuf::Module::load(context, app_kernels(), "square.cl").kernel("square")(clbuf::Range{3}, values);
     bool right = clbuf::reduce(values) == 14;
 #ifdef WITH_MESH
-    const clbuf::mesh::Mesh low{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}};
+    // The readers need Assimp at link time, if clbuf was built with it.
+    const clbuf::mesh::Mesh low = clbuf::mesh::parse_mesh("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "low.obj");
     const clbuf::mesh::Mesh high{{{0, 0, 2}, {1, 0, 2}, {0, 1, 2}}, {{0, 1, 2}}};
     right = right && std::abs(clbuf::mesh::compare(context, low, high).hausdorff - 2) < 1e-6;
 #endif

@@ -30,10 +30,14 @@ bool is_length_unit(std::string_view word) {
     return is_among(word, {"m", "cm", "mm", "um", "nm", "km", "in", "inch", "ft", "px"});
 }
 
-/// 3 for the axis's own name, 2 for a surveyor's word for it, 1 for a longer name that holds it, and otherwise 0.
+/// 4 for the axis's letter, 3 for that with a unit or the like, 2 for a surveyor's word, 1 for a longer name that holds
+/// the letter, and otherwise 0.
 int fit_to_axis(std::string_view name, std::size_t axis) {
     std::vector<std::string> words = words_of_name(name);
     const std::string letter(1, "xyz"[axis]);
+    if (words == std::vector{letter}) {
+        return 4;
+    }
     // ParaView numbers the coordinates.
     if (words == std::vector<std::string>{"points", std::to_string(axis)}) {
         return 3;

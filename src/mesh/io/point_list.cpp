@@ -113,12 +113,13 @@ private:
 
 /// No fewer than the rows of points in the text, each of which has two separators.
 std::size_t most_rows_in(std::string_view text) {
-    std::size_t rows = 1;
-    for (std::size_t i = 1; i < text.size(); ++i) {
-        // A line ends at LF, or at a CR that no LF follows.
-        rows += text[i] == '\n' ? 1 : text[i - 1] == '\r' ? 1 : 0;
+    std::size_t rows = text.ends_with('\n') ? 0 : 1;
+    for (const char line_end : {'\n', '\r'}) {
+        for (std::size_t at = text.find(line_end); at != std::string_view::npos; at = text.find(line_end, at + 1)) {
+            rows += text.substr(at, 2) == "\r\n" ? 0 : 1;
+        }
     }
-    return std::min(rows - (text.ends_with('\n') && rows > 1 ? 1 : 0), text.size() / 2);
+    return std::min(rows, text.size() / 2);
 }
 
 /// The text without the rows of bare separators that spreadsheets leave at the end.

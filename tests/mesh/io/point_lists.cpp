@@ -50,7 +50,7 @@ TEST_CASE("a point list is read with any separator, labels, index and further co
                                  "name,X,Y,Z\n-,mm,mm,mm\n" + list_with({"\"a,;\"\"\nb\",", "left ear,", "3,"}),
                                  "\"x\",\"y\",\"z\"\n" + list_with({"\"1\",", "\"2\",", "\"3\","}),
                                  "P,N,E,H\n7,-2.25,1.5,3.125\n9,5.5,1204.5,6\n4,8,7.75,-9.5\n",
-                                 "Z_mm,normal_x,PosY,x\n3.125,0,-2.25,1.5\n6,0,5.5,1204.5\n-9.5,1,8,7.75\n"};
+                                 "Z_mm,x_mm,PosY,x\n3.125,0,-2.25,1.5\n6,0,5.5,1204.5\n-9.5,1,8,7.75\n"};
     for (const std::string& list : lists) {
         for (const std::string separator : {",", ", ", ";", "\t", "|", " ", " \t "}) {
             if (separator[0] == ' ' && (list.starts_with(',') || list.starts_with("Skull"))) {
