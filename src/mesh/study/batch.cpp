@@ -43,7 +43,7 @@ BatchResult compare_batch(std::span<const Context> contexts, std::size_t count, 
                           const BatchOptions& options, const Monitor& monitor) {
     std::vector<std::unique_ptr<BatchWorker>> workers;
     for (const Context& context : contexts) {
-        workers.push_back(make_batch_worker(context, std::cref(load), options));
+        workers.push_back(make_batch_worker(context, MeshLoader(std::cref(load)), options));
     }
     ResultLedger ledger;
     ledger.result.errors.resize(count);
