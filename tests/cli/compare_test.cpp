@@ -51,10 +51,10 @@ TEST_CASE_FIXTURE(MeshFiles, "compare prints both directions as JSON") {
     CHECK(json["b_to_a"]["surface"]["rms"].get<double>() == Approx(std::sqrt(4 + 16.0 / 9)).epsilon(1e-3));
     CHECK(json["a"]["skipped_vertices"] == 0);
 
-    const auto one_way = compare_json({outer, cloud});
-    CHECK(one_way["a_to_b"].is_null());
-    CHECK(one_way["b_to_a"]["surface"].is_null());
-    CHECK_FALSE(one_way["b_to_a"].contains("signed_mean"));
+    const auto with_cloud = compare_json({outer, cloud});
+    CHECK(with_cloud["a_to_b"]["min"].get<double>() == Approx(std::sqrt(19)));
+    CHECK(with_cloud["b_to_a"]["surface"].is_null());
+    CHECK_FALSE(with_cloud["b_to_a"].contains("signed_mean"));
 }
 
 TEST_CASE_FIXTURE(MeshFiles, "the table shows the overlap only where it differs") {
@@ -135,7 +135,8 @@ TEST_CASE_FIXTURE(MeshFiles, "a failed compare names the cause and leaves every 
     check_fails({inner, broken, "--out", kept}, 1, "broken.obj: line 2");
     check_fails({path("gone.stl"), inner}, 1, "gone.stl");
     check_fails({path("x\x1b[2J.stl"), inner}, 1, "x?[2J.stl");
-    check_fails({cloud, cloud}, 1, "point clouds");
+    check_fails({cloud, cloud, "--signed"}, 1, "no sides");
+    check_fails({cloud, cloud, "--along-normals"}, 1, "point cloud");
     check_fails({inner, outer, "--out", kept, "--image", path("no/such.png")}, 1, "no/such.png");
     check_fails({inner}, 2, "B is required");
     check_fails({inner, outer, "--scale"}, 2, "--align");

@@ -31,9 +31,11 @@ bool is_grey(Rgb c) {
 
 struct Outputs : MeshFiles {
     /// Compares two meshes, and keeps the picture and the PLY's colours.
-    void draw(const clbuf::mesh::Mesh& a, const clbuf::mesh::Mesh& b) {
-        const Outcome outcome = run_clbuf(
-            {"compare", save("a.obj", a), save("b.obj", b), "--image", path("i.png"), "--out", path("o.ply")});
+    void draw(const clbuf::mesh::Mesh& a, const clbuf::mesh::Mesh& b, std::vector<std::string> options = {},
+              const std::string& name = "a.obj") {
+        options.insert(options.begin(),
+                       {"compare", save(name, a), save("b.obj", b), "--image", path("i.png"), "--out", path("o.ply")});
+        const Outcome outcome = run_clbuf(options);
         CAPTURE(outcome.err);
         REQUIRE(outcome.status == 0);
         REQUIRE(png_image_begin_read_from_file(&image, path("i.png").c_str()) != 0);
@@ -65,6 +67,9 @@ struct Outputs : MeshFiles {
 
     /// Whether the legend has a patch of grey below the bar.
     bool names_grey() const { return is_grey(pixels[525 * image.width + 1064]); }
+
+    /// The pixels of the title.
+    std::vector<Rgb> title() const { return {pixels.begin(), pixels.begin() + std::ptrdiff_t{40} * image.width}; }
 
     png_image image{.version = PNG_IMAGE_VERSION};
     std::vector<Rgb> pixels;
@@ -160,5 +165,49 @@ TEST_CASE_FIXTURE(Outputs, "a stray changes neither the framing nor the range") 
         CHECK(violet < 0.3);
         CHECK(share(is_violet) == violet);
         CHECK(std::equal(clean_colours.begin(), clean_colours.end(), vertex_colours.begin()));
+    }
+}
+
+TEST_CASE_FIXTURE(Outputs, "--range fixes the colours, and the histogram lies beside them") {
+    draw(shapes::flat_sheet(2, 0, 0.5), wide_sheet(1, 0), {"--range", "1"});
+    CHECK(share(is_teal) > 0.98);
+    CHECK(std::ranges::all_of(vertex_colours, is_teal));
+    const Rgb white{255, 255, 255};
+    CHECK(pixels[290 * image.width + 1060] != white);
+    CHECK(pixels[200 * image.width + 1130] == white);
+}
+
+TEST_CASE_FIXTURE(Outputs, "a picture names its files, in any script") {
+    const auto title_for = [&](const std::string& name) {
+        draw(shapes::flat_sheet(1, 0, 1), wide_sheet(1, 0), {}, name);
+        return title();
+    };
+    const std::vector<Rgb> composed = title_for("\u00e4\u5934.obj");
+    CHECK((title_for("a\u0308\u5934.obj") == composed));
+    CHECK((title_for("\u00e4\u9aa8.obj") != composed));
+    // A long name loses its middle, and stays within the margin.
+    const std::vector<Rgb> longest = title_for(std::string(200, 'W') + ".obj");
+    for (std::size_t row = 1; row <= 40; ++row) {
+        CHECK(longest[row * image.width - 10] == Rgb{255, 255, 255});
+    }
+}
+
+TEST_CASE_FIXTURE(Outputs, "an open scan is seen from its front, and a cloud hides what lies behind it") {
+    // A dome that faces along -x, with a patch inside it that is far from the other mesh.
+    const auto turned = [](const clbuf::mesh::Mesh& mesh) {
+        return transformed(mesh, shapes::motion(-90, {0, 1, 0}, {}));
+    };
+    const auto height = [](double x, double y) { return -0.8 * (std::pow(x - 0.5, 2) + std::pow(y - 0.5, 2)); };
+    const clbuf::mesh::Mesh dome = turned(shapes::sheet(60, 0, height));
+    const clbuf::mesh::Mesh patch =
+        turned(transformed(shapes::flat_sheet(9, 0, 0), {.translation = {0.4, 0.4, -0.15}, .scale = 0.2}));
+    clbuf::mesh::Mesh scan = shapes::joined({dome, patch});
+    for (const bool is_cloud : {false, true}) {
+        scan.triangles.resize(is_cloud ? 0 : scan.triangles.size());
+        draw(scan, dome, {"--range", "0.1"});
+        CHECK(share(is_yellow) + share(is_grey) < 0.002);
+        CHECK_FALSE(is_violet(vertex_colours.back()));
+        // The light falls on it unevenly.
+        CHECK(pixels[300 * image.width + 120] != pixels[300 * image.width + 360]);
     }
 }

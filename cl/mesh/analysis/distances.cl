@@ -19,29 +19,32 @@ kernel void place_points(global const float* points, ulong points_offset, global
     }
 }
 
-/// Puts each result back in its point's own place. `across` is null if the surface has no boundary. From beyond
-/// `horizon`, floats cannot tell an open surface's rim from the rest, and nothing there overlaps it.
+/// Puts each result back in its point's own place. `across` is null unless the target is a mesh with a boundary,
+/// and `is_beyond` unless it is a cloud. From beyond `horizon`, floats cannot tell an open surface's rim from the rest,
+/// and nothing there overlaps it.
 ///
 /// A point that was computed on a face lies off it by its rounding. If `noise` is above zero, a distance that is
 /// below it or below the point's own precision is therefore zero.
 kernel void record_distances(global const float* queries, global const BvhHit* hits, global const uchar* is_negative,
-                             global const uint* order, uint count, global const uint* triangles,
-                             global const uint* across, global const uchar* on_boundary, float horizon, float noise,
-                             global SurfaceDistance* results, ulong results_offset, global uint* nearest,
-                             ulong nearest_offset, global Peaks* peaks) {
+                             global const uchar* is_beyond, global const uint* order, uint count,
+                             global const uint* triangles, global const uint* across, global const uchar* on_boundary,
+                             float horizon, float noise, float trusted_distance, global SurfaceDistance* results,
+                             ulong results_offset, global uint* nearest, ulong nearest_offset, global Peaks* peaks) {
     const Surface surface = {0, triangles, across, on_boundary};
     float peak = 0;
     float overlap_peak = 0;
     FOR_SHARE(i, count) {
         const BvhHit hit = hits[i];
         const bool is_found = hit.triangle != BVH_MISS;
-        const bool is_open = is_found && across && (hit.distance > horizon || is_on_boundary(surface, feature_at(hit)));
+        const bool is_open =
+            is_found && (across || is_beyond) &&
+            (hit.distance > horizon || (across ? is_on_boundary(surface, feature_at(hit)) : is_beyond[i]));
         float distance = hit.distance;
         if (noise > 0 && distance < larger(noise, 0x1p-21f * magnitude(load_point(queries, i)))) {
             distance = 0;
         }
         peak = larger(peak, is_found ? distance : 0);
-        overlap_peak = larger(overlap_peak, is_found && !is_open ? distance : 0);
+        overlap_peak = larger(overlap_peak, is_found && !is_open && distance <= trusted_distance ? distance : 0);
 
         const uint source = order ? order[i] : i;
         const bool negates = is_negative && is_negative[i] && is_found && distance > 0;

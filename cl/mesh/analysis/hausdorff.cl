@@ -12,13 +12,15 @@
 
 typedef struct {
     float position[3];
-    /// Negated if the closest point is on the other surface's boundary.
+    /// Negated if the corner is outside the overlap.
     float distance;
     uint nearest;
 } Corner;
 
 /// A triangle on the first surface, in the coordinates of the second. Each has a probe: the point to measure next.
 typedef struct {
+    /// Of the whole triangle, whose pieces may be too thin to have one.
+    float normal[3];
     Corner corners[3];
     /// The side on which its probe lies, or AT_CENTRE.
     uint cut;
@@ -39,6 +41,7 @@ typedef struct {
 /// What every step needs to know.
 typedef struct {
     global const float* positions;
+    /// Null for a cloud, each of whose points stands for a triangle.
     global const uint* triangles;
     /// The highest bounds with which a patch is done: anywhere, and wholly within the overlap.
     float goal, overlap_goal;
@@ -68,6 +71,10 @@ INLINE float largest_of(float3 v) {
 /// A triangle of the other surface, relative to `origin`. The edges of a spike are cut short, far from there, or their
 /// rounding would swamp the distance. What is left is part of the triangle, so a bound on its distance holds for both.
 INLINE Corners near_part(Search search, uint triangle, float3 origin, float unit) {
+    if (!search.triangles) {
+        const float3 point = load_point(search.positions, triangle) - origin;
+        return (Corners){point, point, point};
+    }
     const Corners whole = corners_from(search.positions, search.triangles, 3 * triangle);
     const Corners t = from_nearest_corner((Corners){whole.a - origin, whole.b - origin, whole.c - origin});
     const float longest = 256 * (unit + magnitude(t.a));
@@ -206,6 +213,7 @@ kernel void examine_patches(global const float* source_positions, global const u
             if (stays_below(t, (peak - farthest) * shrinking)) {
                 continue;
             }
+            vstore3(turned(placement, unit_normal(edges_of(t))), 0, patch.normal);
             for (uint corner = 0; corner < 3; ++corner) {
                 const uint vertex = source_triangles[3 * (first + i) + corner];
                 patch.corners[corner] = corner_at(placed(placement, load_point(source_positions, vertex)),

@@ -19,4 +19,15 @@ INLINE float3 placed(global const Placement* placement, float3 point) {
     return (float3)(dot_product(x.xyz, point) + x.w, dot_product(y.xyz, point) + y.w, dot_product(z.xyz, point) + z.w);
 }
 
+/// Where a direction points after a placement. It keeps its length.
+INLINE float3 turned(global const Placement* placement, float3 direction) {
+    if (!placement) {
+        return direction;
+    }
+    const float3 x = vload3(0, placement->rows[0]);
+    const float3 y = vload3(0, placement->rows[1]);
+    const float3 z = vload3(0, placement->rows[2]);
+    return (float3)(dot_product(x, direction), dot_product(y, direction), dot_product(z, direction)) / length_of(x);
+}
+
 #endif

@@ -42,9 +42,11 @@ kernel void weigh_triangles(global const float* positions, global const uint* tr
 
 /// Draws samples `first` to `first + count` of `total`. `mixture` turns an Importance into a chance, and `starts`
 /// holds the chances of the blocks before each one, as a fraction of 2^62. A sample's weight is the area it stands for.
+/// `normals` may be null.
 kernel void draw_samples(global const float* positions, global const uint* triangles, global const Importance* weights,
                          uint triangle_count, uint block_length, global const ulong* starts, Importance mixture,
-                         uint first, uint count, uint total, global float* points, global float* sample_weights) {
+                         uint first, uint count, uint total, global float* points, global float* sample_weights,
+                         global float* normals) {
     const uint block_count = (triangle_count + block_length - 1) / block_length;
     const ulong stretch = starts[block_count] / total;
     FOR_SHARE(i, count) {
@@ -71,6 +73,9 @@ kernel void draw_samples(global const float* positions, global const uint* trian
         const float3 point = point_in(corners_from(positions, triangles, 3 * chosen), smaller(rest / chance, 1),
                                       fraction_of(sample * 2654435769u));
         vstore3(point, i, points);
+        if (normals) {
+            vstore3(normal_of(positions, triangles, chosen), i, normals);
+        }
         sample_weights[i] = chance > 0 ? weights[chosen].area / chance / total : 0;
     }
 }

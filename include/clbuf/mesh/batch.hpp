@@ -34,6 +34,8 @@ struct BatchOptions {
     /// Searches each pair for its largest distances by area, as compare() does. That takes several times as long.
     /// Without it, they are the largest of the samples.
     bool finds_maxima = false;
+    /// Gives the figures of the overlap, for which each point needs a normal.
+    bool finds_overlap = true;
     /// Also gives each median and 95th percentile.
     bool finds_percentiles = false;
     /// If set, each mesh is first aligned once, and one that does not converge is not measured.

@@ -2,11 +2,11 @@
 
 #include <clbuf/export.hpp>
 #include <clbuf/mesh/align.hpp>
-#include <clbuf/mesh/statistics.hpp>
+#include <clbuf/mesh/deviation.hpp>
 
-#include <cstdint>
+#include <limits>
 #include <optional>
-#include <vector>
+#include <span>
 
 namespace clbuf::mesh {
 
@@ -16,27 +16,13 @@ struct CompareOptions {
     bool is_signed = false;
     /// If set, A is first aligned to B, and all distances are in B's units.
     std::optional<AlignOptions> align;
-};
-
-/// From every point of one mesh's faces to the surface of the other.
-struct SurfaceDeviation {
-    SurfaceStatistics all;
-    /// Without the points whose closest point lies on the other mesh's open boundary.
-    SurfaceStatistics overlap;
-};
-
-/// From one mesh to the surface of the other.
-struct Deviation {
-    /// For each vertex, in the mesh's order. NaN for one that is missing, or that no triangle uses.
-    std::vector<float> distances;
-    /// For each vertex, 1 if its closest point lies on the other mesh's open boundary.
-    std::vector<std::uint8_t> on_boundary;
-    /// Of every vertex that has a distance.
-    Statistics all;
-    /// Without the vertices that `on_boundary` marks.
-    Statistics overlap;
-    /// The figures by area. A point cloud has none.
-    std::optional<SurfaceDeviation> surface;
+    /// If set, each Deviation says how much lies within it, and where the extremes are.
+    std::optional<double> tolerance;
+    /// Leaves greater distances out of each Deviation. The Hausdorff distance stays that of the whole meshes.
+    double max_distance = std::numeric_limits<double>::infinity();
+    /// Measures each point along its normal, either way, instead of to its closest point. The signs, the overlap and
+    /// the Hausdorff distance still come from closest points.
+    bool along_normals = false;
 };
 
 /// The largest distance from a point of either mesh to the other's surface.
@@ -56,9 +42,19 @@ struct MeshSummary {
     double area = 0; ///< In the mesh's own units, with duplicate faces counted once.
 };
 
+/// Whether a required share lies within the tolerance.
+enum class Verdict {
+    passed,
+    too_little_within,
+    /// The alignment did not converge, so the distances prove nothing.
+    not_aligned,
+    /// All was required and nothing was found beyond the tolerance, but the search for the maximum left room for it.
+    unproven,
+};
+
 /// The distances between two meshes, in both directions.
-struct Comparison {
-    /// A direction is missing if it would end on a point cloud.
+struct CLBUF_MESH_API Comparison {
+    /// A direction is missing only if it is along normals and would end on a point cloud.
     std::optional<Deviation> a_to_b;
     std::optional<Deviation> b_to_a;
     /// The `distance` and the `bound` of Hausdorff, over the directions that were measured.
@@ -68,15 +64,39 @@ struct Comparison {
     std::optional<Alignment> alignment;
     MeshSummary a;
     MeshSummary b;
+
+    /// Whether A is the one under inspection. It is, unless B alone is a point cloud: that is then the measurement.
+    bool inspects_a() const { return b.triangles > 0 || a.triangles == 0; }
+    /// The direction that starts from it.
+    const Deviation& inspected() const;
+    /// Judges that direction. Throws `ArgumentError` without a tolerance, or unless 0 < `required_share` <= 1.
+    Verdict verdict(double required_share) const;
 };
 
-/// Measures two meshes against each other. One of them may be a point cloud. Both keep what was computed for them.
+/// Measures two meshes or point clouds against each other. Both keep what was computed for them.
 CLBUF_MESH_API Comparison compare(const DeviceMesh& a, const DeviceMesh& b, const CompareOptions& options = {},
                                   const Monitor& monitor = {});
 
 /// The same for meshes on the host. It holds one tree at a time, and measures in pieces what does not fit the device.
 CLBUF_MESH_API Comparison compare(const Context& context, const Mesh& a, const Mesh& b,
                                   const CompareOptions& options = {}, const Monitor& monitor = {});
+
+/// More points of A, in B's coordinates.
+struct Probes {
+    std::span<const Point> points;
+    /// One for each point: of length 1 and facing as its triangle is wound, or zero.
+    std::span<const Point> normals;
+    /// That of the comparison's `a_to_b`, so that the overlap is the same.
+    Matching matching;
+};
+
+/// Measures the points against B as the comparison with these options, less `align`, measured A's vertices.
+CLBUF_MESH_API Deviation probe(const Probes& probes, const DeviceMesh& target, const CompareOptions& options = {},
+                               const Monitor& monitor = {});
+
+/// The same for a mesh on the host, in pieces if need be.
+CLBUF_MESH_API Deviation probe(const Context& context, const Probes& probes, const Mesh& target,
+                               const CompareOptions& options = {}, const Monitor& monitor = {});
 
 /// The Hausdorff distance alone, which takes less time than a comparison.
 CLBUF_MESH_API Hausdorff hausdorff(const DeviceMesh& a, const DeviceMesh& b, const Monitor& monitor = {});

@@ -24,7 +24,7 @@ struct SurfaceOptions {
 /// Measures points against a DeviceMesh, which it shares. A const Surface may be used by several threads.
 class CLBUF_MESH_API Surface {
 public:
-    /// Computes what the measurements need and the mesh still lacks. Throws `ArgumentError` for a point cloud.
+    /// Computes what the measurements need and the mesh still lacks. A cloud is measured by its nearest points.
     explicit Surface(const DeviceMesh& mesh, const SurfaceOptions& options = {});
     /// Uploads the mesh first.
     Surface(const Context& context, const Mesh& mesh, const SurfaceOptions& options = {});

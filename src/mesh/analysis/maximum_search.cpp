@@ -3,6 +3,7 @@
 #include <clbuf/algorithm.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace clbuf::mesh::detail {
 namespace {
@@ -15,6 +16,7 @@ struct Patch {
         std::uint32_t nearest;
     };
 
+    std::array<float, 3> normal;
     std::array<Corner, 3> corners;
     std::uint32_t cut;
 };
@@ -125,8 +127,12 @@ private:
             }
             BufferGPU<SurfaceDistance> distances(context_, open.count(), uninitialized, {.name = "probe distances"});
             BufferGPU<std::uint32_t> nearest(context_, open.count(), uninitialized, {.name = "probe triangles"});
-            meter_.measure({.points = open.probes, .noise = source_.noise, .nearest = nearest, .peaks = source_.peaks},
-                           distances);
+            measure_and_judge(
+                meter_, {.points = open.probes, .noise = source_.noise, .nearest = nearest, .peaks = source_.peaks},
+                open.patches.view().as<float>(), source_.matching, distances);
+            if (source_.follows_peak) {
+                follow_peak(open.probes, distances);
+            }
             Patches children(context_, round > 0 ? 2 * open.count() : open.count());
             progress_.fill(Progress{});
             children.shorten(examine(0, open, open.count(), distances, nearest, children));
@@ -134,6 +140,15 @@ private:
         }
         progress_.fill(Progress{});
         return spent;
+    }
+
+    void follow_peak(const In<float>& probes, const In<SurfaceDistance>& distances) {
+        const float peak = read_one(source_.peaks).all;
+        if (std::exchange(followed_peak_, peak) < peak) {
+            const std::vector<SurfaceDistance> found = distances.download();
+            const auto at = std::ranges::find(found, peak, &SurfaceDistance::distance) - found.begin();
+            probes.view(static_cast<std::size_t>(at), 1).download(source_.peak_position.emplace());
+        }
     }
 
     /// Whether no gap has been found yet. More probes could then do little but tighten the bound, so fewer are spent.
@@ -169,6 +184,7 @@ private:
     Patches no_patches_{context_, 0};
     BufferGPU<Progress> progress_{context_, 1};
     float bound_ = 0;
+    float followed_peak_ = source_.follows_peak ? read_one(source_.peaks).all : 0;
 };
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meter.hpp"
+#include "matching.hpp"
 
 #include <clbuf/mesh/monitor.hpp>
 
@@ -16,6 +16,10 @@ struct MeasuredMesh {
     BufferGPU<Peaks> peaks;
     /// See Queries::noise.
     float noise = 0;
+    Matching matching;
+    /// Asks the search for `peak_position`: where it last raised the peak, in the target's device coordinates.
+    bool follows_peak = false;
+    std::optional<std::array<float, 3>> peak_position;
 };
 
 /// Raises `source.peaks` to the largest distances from its faces, and returns a bound that none exceeds. That is within

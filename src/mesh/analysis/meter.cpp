@@ -13,8 +13,9 @@ struct DistanceKernels {
     TypedKernel<InPlace<const float>, InPlace<const std::uint8_t>, In<std::uint32_t>, Count, In<Placement>, Count,
                 Out<float>>
         place_points{module, "place_points"};
-    TypedKernel<In<float>, In<Hit>, In<std::uint8_t>, In<std::uint32_t>, Count, In<std::uint32_t>, In<std::uint32_t>,
-                In<std::uint8_t>, float, float, InPlace<SurfaceDistance>, InPlace<std::uint32_t>, Out<Peaks>>
+    TypedKernel<In<float>, In<Hit>, In<std::uint8_t>, In<std::uint8_t>, In<std::uint32_t>, Count, In<std::uint32_t>,
+                In<std::uint32_t>, In<std::uint8_t>, float, float, float, InPlace<SurfaceDistance>,
+                InPlace<std::uint32_t>, Out<Peaks>>
         record_distances{module, "record_distances"};
 };
 
@@ -25,6 +26,17 @@ struct SideKernels {
     TypedKernel<In<float>, In<Hit>, Count, In<float>, In<std::uint32_t>, In<std::uint32_t>, In<std::uint8_t>,
                 In<std::int8_t>, In<std::int8_t>, Out<std::uint8_t>>
         find_behind{module, "find_behind"};
+};
+
+/// How many of a cloud's points show where its rim and its sides are.
+constexpr std::size_t cloud_neighbours = 16;
+
+struct CloudKernels {
+    explicit CloudKernels(const Context& context) : module(load_module(context, "mesh/analysis/clouds.cl")) {}
+
+    Module module;
+    TypedKernel<In<float>, In<Hit>, Count, In<float>, In<float>, In<float>, Count, Out<std::uint8_t>, Out<std::uint8_t>>
+        relate_to_cloud{module, "relate_to_cloud"};
 };
 
 /// A part of `view` or, if there is none, the empty `nothing`.
@@ -47,10 +59,15 @@ Placement placement_between(const Point& from, const Transform& transform, const
     return placement;
 }
 
-Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh) {
+Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh), is_signed_(is_signed) {
+    if (mesh.used_vertices() == 0) {
+        throw ArgumentError("the mesh has no vertices");
+    }
     if (mesh.triangles().empty()) {
-        throw ArgumentError(mesh.used_vertices() == 0 ? "the mesh has no vertices"
-                                                      : "a point cloud has no surface to measure against");
+        is_signed_ = is_signed && mesh.used_vertices() >= cloud_neighbours;
+        mesh.vertex_normals();
+        mesh.bvh();
+        return;
     }
     // The topology's tables are gone again before the tree takes its memory.
     mesh.neighbours();
@@ -61,6 +78,7 @@ Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh) {
 }
 
 Meter::Meter(const DeviceMesh& mesh, const Orientation& orientation) : Meter(mesh, false) {
+    is_signed_ = true;
     orientation_ = &orientation;
 }
 
@@ -93,21 +111,28 @@ void Meter::measure_pass(const Queries& queries, std::size_t first, std::size_t 
 
     RayIntersectionBuffer hits(context, 0, {.name = "closest points"});
     mesh_.bvh().closest_points(placed, hits, {.ordered = !order.empty()});
-    const BufferGPU<std::uint8_t> is_negative = find_negative(placed, hits);
-    const Neighbours& neighbours = mesh_.neighbours();
+    const bool is_cloud = mesh_.triangles().empty();
+    BufferGPU<std::uint8_t> is_negative(context, is_signed_ ? count : 0, {.name = "negative distances"});
+    BufferGPU<std::uint8_t> is_beyond(context, is_cloud ? count : 0, {.name = "points beyond the rim"});
+    if (is_cloud) {
+        context.cached<CloudKernels>().relate_to_cloud(
+            range, placed, hits, count, mesh_.bvh().data(), mesh_.positions(), mesh_.vertex_normals(),
+            std::min(cloud_neighbours, mesh_.used_vertices()), is_beyond, is_negative);
+    } else if (is_signed_) {
+        find_negative(placed, hits, is_negative);
+    }
+    const bool has_rim = !is_cloud && mesh_.neighbours().boundary_edges > 0;
+    const In<std::uint32_t> no_indices = nothing.view().as<std::uint32_t>();
     const auto horizon = static_cast<float>(100 * mesh_.core_bounds().diagonal());
-    kernels.record_distances(range, placed, hits, is_negative, order, count, mesh_.welded_triangles(),
-                             neighbours.across.view(0, neighbours.boundary_edges > 0 ? neighbours.across.count() : 0),
-                             neighbours.on_boundary, horizon, queries.noise, results.view(first, count),
-                             part_of(queries.nearest, first, count, nothing), part_of(queries.peaks, 0, 1, nothing));
+    kernels.record_distances(
+        range, placed, hits, is_negative, is_beyond, order, count, has_rim ? mesh_.welded_triangles() : no_indices,
+        has_rim ? mesh_.neighbours().across.view() : no_indices, has_rim ? mesh_.neighbours().on_boundary : nothing,
+        horizon, queries.noise, queries.trusted_distance, results.view(first, count),
+        part_of(queries.nearest, first, count, nothing), part_of(queries.peaks, 0, 1, nothing));
 }
 
-BufferGPU<std::uint8_t> Meter::find_negative(const In<float>& points, const In<Hit>& hits) const {
+void Meter::find_negative(const In<float>& points, const In<Hit>& hits, const Out<std::uint8_t>& is_negative) const {
     const Context context = mesh_.context();
-    if (orientation_ == nullptr) {
-        return null_buffer<std::uint8_t>(context);
-    }
-    BufferGPU<std::uint8_t> is_negative(context, points.count(), {.name = "negative distances"});
     if (orientation_->solids > 0) {
         find_inside(mesh_, points, null_buffer<std::uint32_t>(context), hits, is_negative);
     }
@@ -118,7 +143,6 @@ BufferGPU<std::uint8_t> Meter::find_negative(const In<float>& points, const In<H
                                                   neighbours.across, neighbours.on_boundary, orientation_->facing,
                                                   orientation_->weights, is_negative);
     }
-    return is_negative;
 }
 
 std::size_t spare_bytes(const Context& context) {

@@ -5,6 +5,8 @@
 #include <clbuf/mesh/surface.hpp>
 #include <clbuf/mesh/transform.hpp>
 
+#include <limits>
+
 namespace clbuf::mesh::detail {
 
 /// A 3 x 4 matrix that takes one mesh's device coordinates to another's.
@@ -15,7 +17,7 @@ struct Placement {
 /// `transform` as it acts on coordinates relative to `from`, giving those relative to `to`.
 Placement placement_between(const Point& from, const Transform& transform, const Point& to);
 
-/// The largest magnitudes measured so far: of all points, and of those whose closest point is not on the boundary.
+/// The largest magnitudes measured so far: of all points, and of those in the overlap.
 struct Peaks {
     float all, overlap;
 };
@@ -30,8 +32,10 @@ struct Queries {
     std::size_t run_length = none;
     /// For points that were computed on faces: distances below this are rounding, and count as zero.
     float noise = 0;
+    /// A farther point leaves the overlap's peak alone, since its match has yet to be judged.
+    float trusted_distance = std::numeric_limits<float>::infinity();
 
-    /// Receives each point's closest triangle.
+    /// Receives each point's closest triangle, or nearest point of a cloud.
     std::optional<Out<std::uint32_t>> nearest;
     /// Is raised to the largest distances.
     std::optional<Out<Peaks>> peaks;
@@ -39,10 +43,10 @@ struct Queries {
     static constexpr std::size_t shortest_run = 256;
 };
 
-/// Measures points against a mesh, in passes that fit the memory budget. It never waits for the device.
+/// Measures points against a mesh or a cloud, in passes that fit the memory budget. It never waits for the device.
 class Meter {
 public:
-    /// Has the mesh compute what is needed. Throws for a point cloud.
+    /// Has the mesh compute what is needed.
     Meter(const DeviceMesh& mesh, bool is_signed);
     /// Takes its signs from an orientation of the caller's, which must outlive it.
     Meter(const DeviceMesh& mesh, const Orientation& orientation);
@@ -50,14 +54,17 @@ public:
     void measure(const Queries& queries, const Out<SurfaceDistance>& results) const;
 
     const DeviceMesh& mesh() const noexcept { return mesh_; }
+    /// A cloud of a few points has no sides, whatever was asked for.
+    bool is_signed() const noexcept { return is_signed_; }
 
 private:
     void measure_pass(const Queries& queries, std::size_t first, std::size_t count,
                       const Out<SurfaceDistance>& results) const;
     /// Flags the points that are inside a solid or behind a sheet.
-    BufferGPU<std::uint8_t> find_negative(const In<float>& points, const In<Hit>& hits) const;
+    void find_negative(const In<float>& points, const In<Hit>& hits, const Out<std::uint8_t>& is_negative) const;
 
     DeviceMesh mesh_;
+    bool is_signed_;
     const Orientation* orientation_ = nullptr;
 };
 

@@ -4,16 +4,13 @@
 
 namespace clbuf::mesh::detail {
 
-/// Throws unless both meshes have vertices and one context, and at least one has triangles.
+/// Throws unless both meshes have vertices and one context.
 inline void check_pair(const DeviceMesh& a, const DeviceMesh& b) {
     if (a.context() != b.context()) {
         throw ArgumentError("the two meshes belong to different contexts");
     }
     if (a.used_vertices() == 0 || b.used_vertices() == 0) {
         throw ArgumentError("the mesh has no vertices");
-    }
-    if (a.triangles().empty() && b.triangles().empty()) {
-        throw ArgumentError("both meshes are point clouds: one of them needs faces to measure against");
     }
 }
 

@@ -16,7 +16,7 @@ struct SampleKernels {
                 Out<Importance>, Out<Importance>>
         weigh_triangles{module, "weigh_triangles"};
     TypedKernel<In<float>, In<std::uint32_t>, In<Importance>, Count, Count, In<std::uint64_t>, Importance, Count, Count,
-                Count, Out<float>, Out<float>>
+                Count, Out<float>, Out<float>, Out<float>>
         draw_samples{module, "draw_samples"};
 };
 
@@ -67,13 +67,14 @@ Sampler::Sampler(const DeviceMesh& mesh, const Importance& shares, const std::op
     starts_.assign(starts);
 }
 
-Samples Sampler::draw(std::size_t first, std::size_t count, std::size_t total) const {
+Samples Sampler::draw(std::size_t first, std::size_t count, std::size_t total, bool has_normals) const {
     const Context context = mesh_.context();
     Samples samples{{context, count, uninitialized, {.element_size = 3, .name = "samples"}},
-                    {context, count, uninitialized, {.name = "sample weights"}}};
-    context.cached<SampleKernels>().draw_samples(bvh::shared_range(context, count), mesh_.positions(),
-                                                 mesh_.triangles(), weights_, weights_.count(), block_length_, starts_,
-                                                 mixture_, first, count, total, samples.points, samples.weights);
+                    {context, count, uninitialized, {.name = "sample weights"}},
+                    {context, has_normals ? count : 0, uninitialized, {.element_size = 3, .name = "sample normals"}}};
+    context.cached<SampleKernels>().draw_samples(
+        bvh::shared_range(context, count), mesh_.positions(), mesh_.triangles(), weights_, weights_.count(),
+        block_length_, starts_, mixture_, first, count, total, samples.points, samples.weights, samples.normals);
     return samples;
 }
 

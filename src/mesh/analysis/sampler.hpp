@@ -25,6 +25,8 @@ struct VertexDistances {
 struct Samples {
     BufferGPU<float> points;
     BufferGPU<float> weights;
+    /// Of their triangles, as those are stored. Empty unless they were asked for.
+    BufferGPU<float> normals;
 };
 
 /// Spreads stratified samples over a mesh's faces. The same mesh always gives the same samples.
@@ -40,7 +42,8 @@ public:
     double unit_area() const noexcept { return 1 / (double{scale_} * scale_); }
 
     /// Samples `first` to `first + count` of a set of `total`. Neighbours in that order lie on nearby triangles.
-    Samples draw(std::size_t first, std::size_t count, std::size_t total) const;
+    Samples draw(std::size_t first, std::size_t count, std::size_t total, bool has_normals = false) const;
+    static constexpr bool with_normals = true;
 
 private:
     DeviceMesh mesh_;

@@ -69,7 +69,10 @@ std::size_t Band::points_of(std::size_t vertices, bool has_faces, const BatchOpt
 
 Band::Band(const Context& context, const BatchOptions& options)
     : options_(options), points_(context, 0, {.element_size = 3, .name = "batch points"}),
-      weights_(context, 0, {.name = "batch weights"}), is_used_(context, 0, {.name = "batch points in use"}) {}
+      weights_(context, 0, {.name = "batch weights"}), is_used_(context, 0, {.name = "batch points in use"}),
+      normals_(context, 0, {.element_size = 3, .name = "batch normals"}),
+      voters_(context, 0, {.element_size = 3, .name = "batch voters"}),
+      voter_normals_(context, 0, {.element_size = 3, .name = "batch voters' normals"}) {}
 
 std::size_t Band::append(Run run) {
     run.first = points_.count();
@@ -82,16 +85,29 @@ std::size_t Band::append(Run run) {
 }
 
 void Band::add(std::size_t row, const PlacedMesh& placed, const DeviceMesh& mesh) {
+    const std::optional<Voters> voters = options_.finds_overlap ? std::optional(Voters(mesh)) : std::nullopt;
+    const auto add_normals = [&](std::size_t first, const In<float>& normals) {
+        const auto put = [](BufferGPU<float>& buffer, std::size_t end, std::size_t at, const In<float>& values) {
+            buffer.resize(end);
+            buffer.view(at, values.count()).copy_from(values);
+        };
+        put(normals_, points_.count(), first, normals);
+        put(voters_, runs_.size() * Voters::count, voters_.count(), voters->points);
+        put(voter_normals_, runs_.size() * Voters::count, voter_normals_.count(), voters->normals);
+    };
     std::optional<Sampler> sampler;
     if (options_.by_area && !mesh.triangles().empty()) {
         sampler.emplace(mesh, whole_surface);
     }
     const bool has_samples = sampler && sampler->has_area();
     if (has_samples) {
-        const Samples samples = sampler->draw(0, batch_samples, batch_samples);
+        const Samples samples = sampler->draw(0, batch_samples, batch_samples, options_.finds_overlap);
         const std::size_t first = append({row, placed, mesh.origin(), true, 0, batch_samples});
         points_.view(first, batch_samples).copy_from(samples.points);
         weights_.view(first, batch_samples).copy_from(samples.weights);
+        if (voters) {
+            add_normals(first, samples.normals);
+        }
     }
     if (options_.by_vertices || !has_samples) {
         const std::size_t count = mesh.positions().count();
@@ -100,6 +116,9 @@ void Band::add(std::size_t row, const PlacedMesh& placed, const DeviceMesh& mesh
         weights_.view(first, count).fill(1);
         if (!mesh.is_used().empty()) {
             is_used_.view(first, count).copy_from(mesh.is_used());
+        }
+        if (voters) {
+            add_normals(first, stored_normals(mesh));
         }
     }
 }
@@ -118,8 +137,27 @@ void Band::measure(const PlacedMesh& placed, const DeviceMesh& target, std::span
             return batch_figures(figures[i][kind], placed.pose.scale, options_);
         };
         (runs_[i].holds_samples ? entry.surface : entry.all) = in_units(0);
-        (runs_[i].holds_samples ? entry.surface_overlap : entry.overlap) = in_units(1);
+        if (options_.finds_overlap) {
+            (runs_[i].holds_samples ? entry.surface_overlap : entry.overlap) = in_units(1);
+        }
     }
+}
+
+std::vector<Matching> Band::matchings_for(const Meter& meter, std::span<const Placement> of_blocks) const {
+    std::vector<Placement> of_voters;
+    for (const Run& run : runs_) {
+        of_voters.insert(of_voters.end(), Voters::count / band_block, of_blocks[run.first / band_block]);
+    }
+    const BufferGPU<Placement> placements(voters_.context(), of_voters);
+    const std::vector<Ballot> ballots =
+        cast_ballots(meter, {.points = voters_, .placements = placements, .run_length = band_block}, voter_normals_);
+    std::vector<Matching> matchings;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+        matchings.resize(
+            in_whole_blocks(runs_[i].first + runs_[i].count) / band_block,
+            count_ballots(std::span(ballots).subspan(i * Voters::count, Voters::count), rounding_noise(meter.mesh())));
+    }
+    return matchings;
 }
 
 BufferGPU<SurfaceDistance> Band::distances_to(const PlacedMesh& placed, const DeviceMesh& target,
@@ -131,6 +169,8 @@ BufferGPU<SurfaceDistance> Band::distances_to(const PlacedMesh& placed, const De
         of_blocks.resize(in_whole_blocks(run.first + run.count) / band_block,
                          placement_between(run.origin, relative_pose(run.mesh, placed), target.origin()));
     }
+    const bool judges = options_.finds_overlap && is_partial(target);
+    const std::vector<Matching> matchings = judges ? matchings_for(meter, of_blocks) : std::vector<Matching>();
     const std::size_t total = points_.count();
     BufferGPU<SurfaceDistance> distances(context, total, uninitialized, {.name = "batch distances"});
     const std::size_t most_points = context.device().shares_host_memory ? 1 << 19 : 1 << 22;
@@ -140,12 +180,19 @@ BufferGPU<SurfaceDistance> Band::distances_to(const PlacedMesh& placed, const De
         const std::size_t count = std::min(pass_size, total - first);
         const BufferGPU<Placement> placements(context,
                                               std::span(of_blocks).subspan(first / band_block, count / band_block));
-        meter.measure({.points = points_.view(first, count),
-                       .is_used = is_used_.view(first, count),
-                       .placements = placements,
-                       .run_length = band_block,
-                       .noise = rounding_noise(target)},
-                      distances.view(first, count));
+        BufferGPU<std::uint32_t> nearest(context, judges ? count : 0, uninitialized, {.name = "closest triangles"});
+        const Queries queries{.points = points_.view(first, count),
+                              .is_used = is_used_.view(first, count),
+                              .placements = placements,
+                              .run_length = band_block,
+                              .noise = rounding_noise(target),
+                              .nearest = judges ? std::optional(nearest.view()) : std::nullopt};
+        meter.measure(queries, distances.view(first, count));
+        if (judges) {
+            const BufferGPU<Matching> own(context,
+                                          std::span(matchings).subspan(first / band_block, count / band_block));
+            drop_unrelated(target, queries, normals_.view(first, count), own, distances.view(first, count));
+        }
     }
     return distances;
 }

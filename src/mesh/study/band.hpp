@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../analysis/meter.hpp"
+#include "../analysis/matching.hpp"
 
 #include <clbuf/mesh/batch_work.hpp>
 
@@ -40,6 +40,8 @@ private:
 
     /// Makes room at the end for a run, and gives where it starts.
     std::size_t append(Run run);
+    /// For each block, how its run's matches on the target are judged.
+    std::vector<Matching> matchings_for(const Meter& meter, std::span<const Placement> of_blocks) const;
     BufferGPU<SurfaceDistance> distances_to(const PlacedMesh& placed, const DeviceMesh& target,
                                             const std::stop_token& stop) const;
 
@@ -53,6 +55,10 @@ private:
     BufferGPU<float> points_;
     BufferGPU<float> weights_;
     BufferGPU<std::uint8_t> is_used_;
+    /// These are empty unless the overlap is wanted: a normal for each point, and Voters for each run.
+    BufferGPU<float> normals_;
+    BufferGPU<float> voters_;
+    BufferGPU<float> voter_normals_;
 };
 
 } // namespace clbuf::mesh::detail

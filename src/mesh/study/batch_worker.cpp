@@ -1,5 +1,6 @@
 #include <clbuf/mesh/batch_work.hpp>
 
+#include "../analysis/figures.hpp"
 #include "../analysis/pieces.hpp"
 #include "band.hpp"
 #include "lanes.hpp"
@@ -19,7 +20,7 @@ public:
           shelf_(context, load_, lanes_) {}
 
     Capacity capacity() const override {
-        // Four million points fill any device. Each takes 17 bytes in its band, and about 100 more in each lane.
+        // Four million points fill any device. Each takes 29 bytes in its band, and about 100 more in each lane.
         return {lanes_, std::min<std::size_t>(1 << 22, shelf_.context().memory_budget() / 256)};
     }
 
@@ -141,9 +142,6 @@ private:
     void measure_whole(std::span<const PlacedMesh> rows, const PlacedMesh& column, bool is_alone,
                        BatchAnswer<BatchEntry>& answer, const std::stop_token& stop) {
         const DeviceMesh target = shelf_.get(column, column.number == options_.reference);
-        if (target.triangles().empty()) {
-            return;
-        }
         try {
             if (!options_.finds_maxima) {
                 const std::shared_ptr<const SharedBand> shared = band_of(rows, stop);
@@ -162,7 +160,7 @@ private:
                 shelf_.clear();
             }
             return detail::measure_direction(row.number == column.number ? target : shelf_.get(row),
-                                             detail::relative_pose(row, column), target, false, {.stop = stop});
+                                             detail::relative_pose(row, column), target, {}, {.stop = stop});
         });
     }
 
@@ -176,7 +174,7 @@ private:
         const Mesh target = load_again(column);
         measure_each(rows, column, answer, [&](const PlacedMesh& row) {
             return detail::measure_in_pieces(shelf_.context(), load_again(row), detail::relative_pose(row, column),
-                                             target, false, {.stop = stop});
+                                             target, {}, {.stop = stop});
         });
     }
 

@@ -5,8 +5,8 @@
 using namespace clbuf::test;
 
 TEST_CASE_FIXTURE(BatchFiles, "batch writes distances from rows to columns, on one device or several") {
-    const std::string wanted = "mean,\"inner.obj\",\"outer.obj\",\"cloud.obj\"\n\"inner.obj\",0,2,\n"
-                               "\"outer.obj\",3.4641,0,\n\"cloud.obj\",4,2,\n";
+    const std::string wanted = "mean,\"inner.obj\",\"outer.obj\",\"cloud.obj\"\n\"inner.obj\",0,2,4.25639\n"
+                               "\"outer.obj\",3.4641,0,5.52483\n\"cloud.obj\",4,2,0\n";
     CHECK(matrix({"inner.obj", "outer.obj", "cloud.obj", "--by", "vertices"}) == wanted);
     CHECK(outcome.status == 0);
     CHECK(outcome.err.empty());
@@ -25,7 +25,7 @@ TEST_CASE_FIXTURE(BatchFiles, "cells go by area, and by vertices for a point clo
 
 TEST_CASE_FIXTURE(BatchFiles, "batch measures many against one") {
     CHECK(matrix({"inner.obj", "cloud.obj", "--against", "outer.obj", "--measure", "hausdorff"}) ==
-          "hausdorff,\"outer.obj\"\n\"inner.obj\",3.4641\n\"cloud.obj\",3\n");
+          "hausdorff,\"outer.obj\"\n\"inner.obj\",3.4641\n\"cloud.obj\",8.18535\n");
     save("sheet.obj", shapes::flat_sheet(2, -0.3, 3));
     save("probes.obj", {.vertices = {{0, 0.4, 4}, {9, 9, 9}}});
     CHECK(matrix({"probes.obj", "--against", "sheet.obj", "--measure", "rms", "--overlap"})

@@ -107,15 +107,6 @@ TEST_CASE("georeferenced and rescaled meshes compare as exactly as any") {
     }
 }
 
-TEST_CASE("a point cloud is measured, and not measured against") {
-    const Mesh cloud{.vertices = {{0, 0, 2}, {0, 0, 4}}};
-    const Comparison result = compare(shared_context(), cube(), cloud);
-    CHECK_FALSE(result.a_to_b);
-    CHECK(result.b_to_a->distances == std::vector<float>{1, 3});
-    CHECK(result.hausdorff == 3);
-    test::check_throws<ArgumentError>([&] { compare(shared_context(), cloud, cloud); }, {"point clouds"});
-}
-
 TEST_CASE("with alignment, both directions are in B's units") {
     const Mesh b = hills(24);
     const Mesh a = hills(9);

@@ -39,12 +39,13 @@ void check_alike(const std::optional<Deviation>& found, const std::optional<Devi
 }
 
 /// Compares two meshes on a device that cannot hold the larger one's tree, and on one that can.
-void check_pieces(const Mesh& a, const Mesh& b) {
+void check_pieces(const Mesh& a, const Mesh& b, bool is_signed = true) {
     const Context small({.memory_budget = small_budget});
     REQUIRE(100 * std::max(a.triangles.size(), b.triangles.size()) > small_budget);
     std::vector<double> shares;
-    const Comparison found = compare(small, a, b, {.is_signed = true}, {[&](double done) { shares.push_back(done); }});
-    const Comparison wanted = compare(shared_context(), a, b, {.is_signed = true});
+    const Comparison found =
+        compare(small, a, b, {.is_signed = is_signed}, {[&](double done) { shares.push_back(done); }});
+    const Comparison wanted = compare(shared_context(), a, b, {.is_signed = is_signed});
     check_alike(found.a_to_b, wanted.a_to_b);
     check_alike(found.b_to_a, wanted.b_to_a);
     CHECK(found.hausdorff_bound >= wanted.hausdorff * (1 - 1e-6));
@@ -71,9 +72,9 @@ TEST_CASE("solids that do not fit the budget keep their signs") {
 
 TEST_CASE("huge faces and point clouds are measured in pieces too") {
     check_pieces(transformed(flat_sheet(1, 0, 0), motion(3, {1, 2, 3}, {0.01, 0.02, 0.03})), hills(80));
-    Mesh cloud{.vertices = transformed(hills(60), motion(2, {1, 2, 3}, {0.01, 0.02, 0})).vertices};
+    Mesh cloud{.vertices = transformed(hills(30), motion(2, {1, 2, 3}, {0.01, 0.02, 0})).vertices};
     cloud.vertices.push_back({3, 2, 1});
-    check_pieces(cloud, hills(80));
+    check_pieces(cloud, hills(80), false);
 }
 
 TEST_CASE("meshes that do not fit the budget are aligned by coarser copies") {

@@ -216,7 +216,6 @@ TEST_CASE("a mesh that cannot be a surface is refused") {
         test::check_throws<ArgumentError>([&] { Surface(shared_context(), mesh); }, {word});
     };
     refuse({}, "no vertices");
-    refuse({.vertices = cube().vertices}, "point cloud");
     refuse({cube().vertices, {{0, 1, 8}}}, "vertex 8");
     refuse(cube(1e40), "limit");
     refuse(cube(1e-40), "least");

@@ -69,7 +69,7 @@ TEST_CASE("a batch on two contexts agrees with single comparisons [threads]") {
     CHECK(shares.back() == 1);
 }
 
-TEST_CASE("a bad mesh costs only its row and column, and a point cloud only its column") {
+TEST_CASE("a bad mesh costs only its row and column") {
     const auto load = [](std::size_t index) -> Mesh {
         if (index == 1) {
             throw ArgumentError("unreadable");
@@ -84,7 +84,7 @@ TEST_CASE("a bad mesh costs only its row and column, and a point cloud only its 
     CHECK(result.errors[3].find("vertex 9") != std::string::npos);
     for (std::size_t from = 0; from < 5; ++from) {
         for (std::size_t to = 0; to < 5; ++to) {
-            CHECK(result.at(from, to).has_value() == (from % 2 == 0 && to % 4 == 0));
+            CHECK(result.at(from, to).has_value() == (from % 2 == 0 && to % 2 == 0));
         }
     }
 }

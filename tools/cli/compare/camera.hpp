@@ -48,6 +48,9 @@ public:
         return scale_ * turned(point - centre_) + shift_;
     }
 
+    /// Pixels for each of the mesh's units.
+    double scale() const { return scale_; }
+
     mesh::Point from_view(const mesh::Point& seen) const;
 
 private:

@@ -1,10 +1,7 @@
-#include "../whole_file.hpp"
-#include "camera.hpp"
-#include "heat_map.hpp"
+#include "../messages.hpp"
+#include "inspection.hpp"
+#include "outputs.hpp"
 #include "progress_bar.hpp"
-#include "report.hpp"
-#include "requests.hpp"
-#include "vertex_files.hpp"
 
 #include <clbuf/mesh/read.hpp>
 
@@ -12,6 +9,7 @@
 
 #include <future>
 #include <iostream>
+#include <limits>
 #include <utility>
 
 namespace clbuf::cli {
@@ -37,9 +35,17 @@ Compared compare_meshes(const Context& context, const mesh::Mesh& a, const mesh:
     return {mesh::compare(context, a, b, options, bar.monitor())};
 }
 
+/// All but the alignment.
+mesh::CompareOptions measuring_options(const CompareRequest& request) {
+    return {.is_signed = request.wants_signs(),
+            .tolerance = request.tolerance,
+            .max_distance = request.max_distance.value_or(std::numeric_limits<double>::infinity()),
+            .along_normals = request.along_normals};
+}
+
 Compared compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
                        const mesh::Mesh& b) {
-    mesh::CompareOptions options{.is_signed = request.is_signed};
+    mesh::CompareOptions options = measuring_options(request);
     if (request.aligns) {
         options.align = {.with_scale = request.scales};
     }
@@ -51,56 +57,24 @@ Compared compare_files(const CompareRequest& request, const Context& context, co
     }
 }
 
-void write_vertex_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
-                          const mesh::Mesh& b, Compared& compared) {
-    const mesh::Comparison& comparison = compared.comparison;
-    const mesh::Mesh& mesh = comparison.a_to_b ? a : b;
-    const mesh::Deviation& deviation = comparison.a_to_b ? *comparison.a_to_b : comparison.b_to_a.value();
-    const mesh::Bounds core = core_bounds(context, mesh);
-    const auto measure_points = [&](const mesh::Mesh& points) {
-        const mesh::CompareOptions options{.is_signed = request.is_signed};
-        try {
-            if (const auto target = std::exchange(compared.target, std::nullopt)) {
-                return mesh::compare(mesh::DeviceMesh(context, points), *target, options).a_to_b.value();
-            }
-        } catch (const OutOfMemory&) { // NOLINT(bugprone-empty-catch): as above.
+mesh::Deviation probe_b(const mesh::Probes& probes, const Context& context, const mesh::Mesh& b,
+                        const mesh::CompareOptions& options, Compared& compared) {
+    try {
+        if (const auto target = std::exchange(compared.target, std::nullopt)) {
+            return mesh::probe(probes, *target, options);
         }
-        return mesh::compare(context, points, b, options).a_to_b.value();
-    };
-    // Drawing is the step that may fail, so it comes before any file is replaced.
-    const Shown shown{deviation.distances, deviation.on_boundary};
-    const ColourScale scale{.is_signed = request.is_signed, .mesh_size = core.diagonal()};
-    const HeatMap map{.mesh = mesh,
-                      .shown = shown,
-                      .title = &mesh == &a ? request.a + " to " + request.b : request.b + " to " + request.a,
-                      .unit = request.is_signed ? "signed distance" : "distance",
-                      .scale = scale,
-                      .left_out = "outside overlap",
-                      .measure = [&](const Spots& spots) {
-                          mesh::Deviation found = measure_points({.vertices = spots.positions});
-                          return SpotValues{std::move(found.distances), std::move(found.on_boundary)};
-                      }};
-    const std::string picture = request.image ? heat_map_png(context, map) : "";
-    if (request.out && extension_of(*request.out) == ".csv") {
-        write_vertices_csv(*request.out, mesh, deviation);
-    } else if (request.out) {
-        write_vertices_ply(*request.out, mesh, deviation, ColourMap(shown, scale));
+    } catch (const OutOfMemory&) { // NOLINT(bugprone-empty-catch): as above.
     }
-    if (request.image) {
-        write_whole(*request.image, picture);
-    }
+    return mesh::probe(context, probes, b, options);
 }
 
 } // namespace
 
 void run_compare(const CompareRequest& request) {
-    const std::array inputs{request.a, request.b};
-    if (request.out) {
-        check_output("--out", *request.out, {".ply", ".csv"}, inputs);
+    if (request.tolerance && request.max_distance && *request.tolerance > *request.max_distance) {
+        reject<UsageError>("--max-distance is below --tolerance, so it would leave out what is within");
     }
-    if (request.image) {
-        check_output("--image", *request.image, {".png"}, inputs);
-    }
+    check_compare_outputs(request);
 
     // The files are read while the driver starts.
     auto reading_a = std::async(std::launch::async, mesh::read_mesh, request.a);
@@ -111,7 +85,9 @@ void run_compare(const CompareRequest& request) {
 
     Compared compared = compare_files(request, context, a, b);
     const mesh::Comparison& comparison = compared.comparison;
-    const Report report{context.device().name, inputs, comparison, request.is_signed};
+    if (request.is_signed && !comparison.inspected().is_signed) {
+        reject("--signed: {}", why_no_signs);
+    }
     if (const auto& alignment = comparison.alignment) {
         a = mesh::transformed(std::move(a), alignment->transform);
         if (!alignment->converged()) {
@@ -119,10 +95,14 @@ void run_compare(const CompareRequest& request) {
                       << "), so the distances may be too large\n";
         }
     }
-    if (request.out || request.image) {
-        write_vertex_outputs(request, context, a, b, compared);
+    write_compare_outputs(
+        request, context, comparison.inspects_a() ? a : b, comparison,
+        [&](const mesh::Probes& probes) { return probe_b(probes, context, b, measuring_options(request), compared); });
+    const Report report{context.device().name, request, comparison};
+    std::cout << (request.as_json ? report_json(report) : report_text(report)) << std::flush;
+    if (const std::optional<std::string> missed = missed_requirement(report)) {
+        reject("--require is not met: {}", *missed);
     }
-    std::cout << (request.as_json ? report_json(report) : report_text(report));
 }
 
 } // namespace clbuf::cli

@@ -31,16 +31,17 @@ mesh::Point crossing(const mesh::Point& a, const mesh::Point& b, double y) {
 
 } // namespace
 
-DepthBuffer::DepthBuffer(const mesh::Mesh& mesh, const Camera& camera)
+DepthBuffer::DepthBuffer(const mesh::Mesh& mesh, std::span<const Splat> splats, const Camera& camera)
     : nearest_(std::size_t{Camera::view_size} * Camera::view_size) {
     const bool is_cloud = mesh.triangles.empty();
-    const double radius = std::clamp(0.8 * Camera::view_size / std::sqrt(mesh.vertices.size()), 1.2, 10.0);
     const auto seen = [&](std::uint32_t vertex) { return camera.to_view(mesh.vertices[vertex]); };
-    const std::size_t count = is_cloud ? mesh.vertices.size() : mesh.triangles.size();
+    const std::size_t count = is_cloud ? splats.size() : mesh.triangles.size();
     mesh::parallel_for(count, 2048, [&](std::size_t begin, std::size_t end) {
         for (auto item = static_cast<std::uint32_t>(begin); item < end; ++item) {
             if (is_cloud) {
-                draw_dot(seen(item), radius, item);
+                const auto& [point, normal, radius] = splats[item];
+                const double pixels = radius > 0 ? std::clamp(radius * camera.scale(), 1.5, 100.0) : 10;
+                draw_disc(seen(point), camera.turned(normal), pixels, item);
             } else {
                 const auto [a, b, c] = mesh.triangles[item];
                 draw_triangle({seen(a), seen(b), seen(c)}, item);
@@ -75,23 +76,37 @@ void DepthBuffer::draw_triangle(std::array<mesh::Point, 3> corners, std::uint32_
     }
 }
 
-void DepthBuffer::draw_dot(const mesh::Point& centre, double radius, std::uint32_t item) {
+void DepthBuffer::draw_disc(const mesh::Point& centre, const mesh::Point& normal, double radius, std::uint32_t item) {
     const auto [x, y, depth] = centre;
-    for (int row = first_pixel_from(y - radius); row < first_pixel_from(y + radius); ++row) {
-        const double half_width = std::sqrt(radius * radius - (row + 0.5 - y) * (row + 0.5 - y));
-        draw_row(row, {x - half_width, y, depth}, {x + half_width, y, depth}, item);
+    // A disc that is seen edge on keeps some width.
+    const double towards = std::copysign(std::max(std::abs(normal[2]), 0.3), normal[2]);
+    const int end_row = first_pixel_from(y + radius);
+    const int end_column = first_pixel_from(x + radius);
+    for (int row = first_pixel_from(y - radius); row < end_row; ++row) {
+        for (int column = first_pixel_from(x - radius); column < end_column; ++column) {
+            const double right = column + 0.5 - x;
+            const double down = row + 0.5 - y;
+            const double deeper = -(normal[0] * right + normal[1] * down) / towards;
+            // Each disc falls away from its centre, so that a pixel goes to the nearest point among its neighbours.
+            if (const double square = right * right + down * down + deeper * deeper; square <= radius * radius) {
+                draw_pixel(column, row, depth + deeper + 2 * std::sqrt(square), item);
+            }
+        }
     }
 }
 
 void DepthBuffer::draw_row(int y, const mesh::Point& left, const mesh::Point& right, std::uint32_t item) {
     const int end = first_pixel_from(right[0]);
     for (int x = first_pixel_from(left[0]); x < end; ++x) {
-        const auto depth = static_cast<float>(std::lerp(left[2], right[2], (x + 0.5 - left[0]) / (right[0] - left[0])));
-        const auto key = static_cast<std::uint32_t>(in_order(std::bit_cast<std::int32_t>(-depth)));
-        const std::uint64_t packed = (std::uint64_t{key} << 32 | item) ^ sign_bit;
-        std::atomic<std::uint64_t>& nearest = nearest_[y * Camera::view_size + x];
-        for (std::uint64_t old = nearest; old < packed && !nearest.compare_exchange_weak(old, packed);) {
-        }
+        draw_pixel(x, y, std::lerp(left[2], right[2], (x + 0.5 - left[0]) / (right[0] - left[0])), item);
+    }
+}
+
+void DepthBuffer::draw_pixel(int x, int y, double depth, std::uint32_t item) {
+    const auto key = static_cast<std::uint32_t>(in_order(std::bit_cast<std::int32_t>(static_cast<float>(-depth))));
+    const std::uint64_t packed = (std::uint64_t{key} << 32 | item) ^ sign_bit;
+    std::atomic<std::uint64_t>& nearest = nearest_[y * Camera::view_size + x];
+    for (std::uint64_t old = nearest; old < packed && !nearest.compare_exchange_weak(old, packed);) {
     }
 }
 

@@ -27,14 +27,18 @@ struct Pixel {
 /// How much light either side of a surface returns, from a lamp above the camera's left shoulder.
 float brightness(const mesh::Point& normal_in_view) {
     using namespace vectors;
+    if (normal_in_view == Point{}) {
+        return 1;
+    }
     const double lit = std::copysign(1.0, normal_in_view[2]) * dot(unit(normal_in_view), {0.35, 0.45, 0.82});
     return static_cast<float>(0.22 + (lit > 0 ? 0.78 * lit : 0));
 }
 
 /// Lists the pixels of a view that starts at `left`. Each block of two by two, which becomes one pixel of the file,
 /// gets one spot.
-void add_view(const mesh::Mesh& mesh, const Camera& camera, int left, std::vector<Pixel>& pixels, Spots& spots) {
-    const DepthBuffer depths(mesh, camera);
+void add_view(const mesh::Mesh& mesh, std::span<const Splat> splats, const Camera& camera, int left,
+              std::vector<Pixel>& pixels, Spots& spots) {
+    const DepthBuffer depths(mesh, splats, camera);
     constexpr int blocks = view_size / 2;
     for (int block = 0; block < blocks * blocks; ++block) {
         const auto spot = static_cast<std::uint32_t>(spots.positions.size());
@@ -43,7 +47,8 @@ void add_view(const mesh::Mesh& mesh, const Camera& camera, int left, std::vecto
             const int y = block / blocks * 2 + part / 2;
             const auto fragment = depths.at(x, y);
             if (fragment && mesh.triangles.empty()) {
-                pixels.push_back({left + x, title_height + y, 1, fragment->item});
+                const Splat& splat = splats[fragment->item];
+                pixels.push_back({left + x, title_height + y, brightness(camera.turned(splat.normal)), splat.point});
             } else if (fragment) {
                 if (spots.positions.size() == spot) {
                     spots.positions.push_back(camera.from_view({x + 0.5, y + 0.5, fragment->depth}));
@@ -65,7 +70,8 @@ std::string draw(const HeatMap& map, std::span<const Pixel> pixels, const Colour
         const auto [red, green, blue] = colours.of(shown, source);
         canvas.set(x, y, {light * red, light * green, light * blue});
     }
-    draw_legend(canvas, 2 * view_size, title_height, view_size, colours, {map.unit, shown, counted, map.left_out});
+    draw_legend(canvas, 2 * view_size, title_height, view_size, colours,
+                {map.unit, shown, counted, map.left_out, map.tolerance});
     return canvas.to_png();
 }
 
@@ -74,10 +80,11 @@ std::string draw(const HeatMap& map, std::span<const Pixel> pixels, const Colour
 std::string heat_map_png(const Context& context, const HeatMap& map) {
     const mesh::Bounds core = core_bounds(context, map.mesh);
     const std::array<Camera, 2> cameras = choose_cameras(map.mesh, core);
+    const std::vector<Splat> splats = map.mesh.triangles.empty() ? splats_of(context, map.mesh) : std::vector<Splat>();
     std::vector<Pixel> pixels;
     Spots spots;
-    add_view(map.mesh, cameras[0], 0, pixels, spots);
-    add_view(map.mesh, cameras[1], view_size, pixels, spots);
+    add_view(map.mesh, splats, cameras[0], 0, pixels, spots);
+    add_view(map.mesh, splats, cameras[1], view_size, pixels, spots);
     const std::size_t seen = spots.positions.size();
     if (seen == 0) {
         return draw(map, pixels, ColourMap(map.shown, map.scale), map.shown, map.shown);

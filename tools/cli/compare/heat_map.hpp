@@ -21,6 +21,8 @@ struct HeatMap {
     ColourScale scale;
     /// What the neutral colour stands for.
     std::string left_out = "no value";
+    /// Is marked across the histogram.
+    std::optional<double> tolerance;
     /// Gives the values on the faces. Without it, they are blended from the corners'.
     std::function<SpotValues(const Spots&)> measure;
 };

@@ -70,6 +70,14 @@ void draw_legend(Canvas& canvas, int left, int top, int height, const ColourMap&
     }
     draw_histogram(canvas, bar, colours, legend.counted);
     draw_labels(canvas, bar, colours, legend.shown);
+    for (const double side : {-1.0, 1.0}) {
+        if (const double value = side * legend.tolerance.value_or(0);
+            value != 0 && value >= colours.lowest() && value <= colours.highest()) {
+            const double y = std::lerp(bar.bottom, bar.top, colours.position(value));
+            canvas.line(left + 14, y, bar.left + bar_width, y, 0.6);
+            canvas.text(left + 14, y - 18 * side, "tolerance", {.size = 0.65});
+        }
+    }
 
     for (std::size_t i = 0; i < legend.shown.values.size(); ++i) {
         if (!legend.shown.counts(i)) {

@@ -16,6 +16,8 @@ struct Legend {
     Shown counted;
     /// What the neutral colour stands for. It is named if some of `shown` has it.
     std::string_view left_out;
+    /// Is marked across the histogram, on both sides of zero if the scale has two.
+    std::optional<double> tolerance;
 };
 
 /// Draws the labelled colour bar and its histogram, in a strip of `legend_width` and at least 600 pixels' height.

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cstdlib>
+#include <limits>
 #include <memory>
 
 namespace clbuf::cli {
@@ -14,6 +15,36 @@ void compile_kernels_once() {
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
 }
 
+namespace {
+
+/// Accepts a number above zero and up to `most`, and so never NaN.
+CLI::Validator above_zero(double most, const std::string& wanted) {
+    const auto check = [=](const std::string& text) {
+        double value = 0;
+        return CLI::detail::lexical_cast(text, value) && value > 0 && value <= most ? "" : text + " is not " + wanted;
+    };
+    return {check, ""};
+}
+
+void add_inspection_options(CLI::App& command, CompareRequest& request) {
+    const auto add_length = [&](const char* name, std::optional<double>& length, const char* letter, const char* help) {
+        return command.add_option(name, length, help)
+            ->type_name(letter)
+            ->check(above_zero(std::numeric_limits<float>::max(), "a finite length above zero"));
+    };
+    CLI::Option* tolerance =
+        add_length("--tolerance", request.tolerance, "T", "Give the share within T, and the signed extremes");
+    command.add_option("--require", request.required_share, "Fail unless this share is within the tolerance")
+        ->type_name("SHARE")
+        ->check(above_zero(1, "a share above 0 and up to 1, such as 0.95 for 95%"))
+        ->needs(tolerance);
+    add_length("--max-distance", request.max_distance, "D", "Leave out what is farther than D");
+    command.add_flag("--along-normals", request.along_normals, "Measure along normals, not to closest points");
+    add_length("--range", request.range, "R", "End the colours at R");
+}
+
+} // namespace
+
 void add_compare(CLI::App& app) {
     const auto request = std::make_shared<CompareRequest>();
     CLI::App* command = app.add_subcommand("compare", "Measure the distances between two meshes or point clouds");
@@ -23,7 +54,10 @@ void add_compare(CLI::App& app) {
     CLI::Option* align = command->add_flag("--align", request->aligns, "First move A onto B");
     command->add_flag("--scale", request->scales, "Also resize A")->needs(align);
     command->add_flag("--signed", request->is_signed, "Give distances a sign, positive outside");
-    command->add_option("--out", request->out, "Write each vertex's distance")->type_name("FILE.ply|FILE.csv");
+    add_inspection_options(*command, *request);
+    command->add_option("--out", request->out, "Write each vertex's distance; may be repeated")
+        ->type_name("FILE.ply|FILE.csv")
+        ->allow_extra_args(false);
     command->add_option("--image", request->image, "Draw a heat map")->type_name("FILE.png");
     command->callback([request] {
         compile_kernels_once();

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "requests.hpp"
+
 #include <clbuf/mesh/compare.hpp>
 
-#include <array>
 #include <string>
 
 namespace clbuf::cli {
@@ -10,11 +11,11 @@ namespace clbuf::cli {
 /// What `compare` prints.
 struct Report {
     std::string device;
-    /// The names of A and B.
-    std::array<std::string, 2> files;
+    const CompareRequest& request;
     const mesh::Comparison& comparison;
-    bool is_signed;
 };
+
+constexpr const char* why_no_signs = "a cloud of under 16 points, or one that is measured in pieces, has no sides";
 
 std::string report_json(const Report& report);
 std::string report_text(const Report& report);

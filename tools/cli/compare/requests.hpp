@@ -13,8 +13,16 @@ struct CompareRequest {
     bool aligns = false;
     bool scales = false;
     bool is_signed = false;
-    std::optional<std::string> out;
+    std::optional<double> tolerance;
+    std::optional<double> required_share;
+    std::optional<double> max_distance;
+    bool along_normals = false;
+    std::optional<double> range;
+    std::vector<std::string> out;
     std::optional<std::string> image;
+
+    /// A tolerance has two sides, so it brings signs with it wherever there are any.
+    bool wants_signs() const { return is_signed || tolerance; }
 };
 
 void run_compare(const CompareRequest& request);

@@ -6,8 +6,6 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <cmath>
-
 namespace clbuf::cli {
 
 void check_vertex_file(std::string_view option, const std::string& path, std::span<const std::string> inputs) {
@@ -33,27 +31,23 @@ void write_vertex_file(const std::filesystem::path& path, const mesh::Mesh& mesh
     mesh::write_mesh(path, mesh, options);
 }
 
-void write_vertices_csv(const std::filesystem::path& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation) {
-    std::vector<float> overlap(deviation.distances);
-    for (std::size_t vertex = 0; vertex < overlap.size(); ++vertex) {
-        if (!std::isnan(overlap[vertex])) {
-            overlap[vertex] = deviation.on_boundary[vertex] != 0 ? 0 : 1;
-        }
+void write_painted(const std::filesystem::path& path, const mesh::Mesh& mesh,
+                   const std::vector<mesh::VertexValues>& values, const Shown& shown, const ColourScale& scale,
+                   std::string_view command) {
+    if (mesh::is_point_list(path)) {
+        write_vertex_file(path, mesh, values);
+        return;
     }
-    write_vertex_file(path, mesh, {{"distance", deviation.distances}, {"overlap", overlap}});
-}
-
-void write_vertices_ply(const std::filesystem::path& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
-                        const ColourMap& colours) {
+    const ColourMap colours(shown, scale);
     std::vector<mesh::Rgb> painted(mesh.vertices.size());
     mesh::parallel_for(painted.size(), std::size_t{1} << 15, [&](std::size_t begin, std::size_t end) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
-            const auto [red, green, blue] = colours.of({deviation.distances, deviation.on_boundary}, vertex);
+            const auto [red, green, blue] = colours.of(shown, vertex);
             painted[vertex] = {to_srgb(red), to_srgb(green), to_srgb(blue)};
         }
     });
-    write_vertex_file(path, mesh, {{"distance", deviation.distances}}, painted,
-                      {"Made by clbuf compare",
+    write_vertex_file(path, mesh, values, painted,
+                      {fmt::format("Made by clbuf {}", command),
                        fmt::format("The colours run from {:g} to {:g}", colours.lowest(), colours.highest())});
 }
 

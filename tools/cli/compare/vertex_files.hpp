@@ -2,7 +2,6 @@
 
 #include "colour_map.hpp"
 
-#include <clbuf/mesh/compare.hpp>
 #include <clbuf/mesh/write.hpp>
 
 #include <filesystem>
@@ -22,11 +21,9 @@ void write_vertex_file(const std::filesystem::path& path, const mesh::Mesh& mesh
                        const std::vector<mesh::VertexValues>& values, std::span<const mesh::Rgb> colours = {},
                        const std::vector<std::string>& comments = {});
 
-/// Writes a point list with each vertex's distance, and whether it is in the overlap.
-void write_vertices_csv(const std::filesystem::path& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation);
-
-/// Writes a PLY with each vertex's colour and distance.
-void write_vertices_ply(const std::filesystem::path& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
-                        const ColourMap& colours);
+/// The same, and a PLY gets the colours of `shown`, and comments that name the command and the colours' range.
+void write_painted(const std::filesystem::path& path, const mesh::Mesh& mesh,
+                   const std::vector<mesh::VertexValues>& values, const Shown& shown, const ColourScale& scale,
+                   std::string_view command);
 
 } // namespace clbuf::cli

@@ -69,6 +69,7 @@ BatchJob::BatchJob(BatchRequest asked) : request(std::move(asked)), files(reques
     }
     options.by_area = request.by == "area";
     options.by_vertices = !options.by_area;
+    options.finds_overlap = request.overlap_only;
     options.finds_maxima = options.by_area && (request.measure == "max" || request.measure == "hausdorff");
     options.finds_percentiles = request.measure == "median" || request.measure == "p95";
 }

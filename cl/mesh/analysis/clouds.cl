@@ -1,0 +1,41 @@
+// What a point cloud's normals and neighbourhoods say about the points that are measured against it.
+#include "../bvh/traverse.cl"
+#include "../device/triangle.cl"
+
+/// Whether a point lies beyond the rim at its nearest point of the cloud, `from`. It does if it is offset along the
+/// surface by more than the usual gap between points, and none of the `k` neighbours lies that way.
+INLINE bool is_beyond_rim(global const float* tree, global const float* cloud, uint k, float3 from, float3 along) {
+    BvhNearPoint nearest[BVH_MAX_NEAREST];
+    bvh_nearest_points(tree, from, k, INFINITY, nearest);
+    const float radius = nearest[k - 1].distance;
+    const float length = length_of(along);
+    if (!(length > 0.5f * radius)) {
+        return false;
+    }
+    float ahead = 0;
+    for (uint rank = 0; rank < k; ++rank) {
+        ahead = larger(ahead, dot_product(load_point(cloud, nearest[rank].index) - from, along * (1 / length)));
+    }
+    return ahead <= 0.15f * radius;
+}
+
+/// Flags the points beyond the cloud's rim and, if `is_behind` is given, those behind their nearest point's normal.
+kernel void relate_to_cloud(global const float* points, global const BvhHit* hits, uint count, global const float* tree,
+                            global const float* cloud, global const float* normals, uint k, global uchar* is_beyond,
+                            global uchar* is_behind) {
+    FOR_SHARE(i, count) {
+        const BvhHit hit = hits[i];
+        if (hit.triangle == BVH_MISS || hit.distance == 0) {
+            continue;
+        }
+        const float3 from = load_point(cloud, hit.triangle);
+        const float3 normal = load_point(normals, hit.triangle);
+        const float3 offset = load_point(points, i) - from;
+        const float height = dot_product(offset, normal);
+        is_beyond[i] = is_beyond_rim(tree, cloud, k, from, offset - height * normal);
+        if (is_behind) {
+            // In the plane of the cloud, rounding alone must not choose the side.
+            is_behind[i] = height < -0x1p-18f * hit.distance;
+        }
+    }
+}

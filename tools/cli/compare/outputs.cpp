@@ -1,0 +1,119 @@
+#include "outputs.hpp"
+
+#include "../messages.hpp"
+#include "../whole_file.hpp"
+#include "camera.hpp"
+#include "heat_map.hpp"
+#include "vertex_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clbuf::cli {
+namespace {
+
+/// Names both files, without the folders that they share.
+std::string pair_title(std::string_view from, std::string_view to) {
+    const auto shared = static_cast<std::size_t>(std::ranges::mismatch(from, to).in1 - from.begin());
+    const std::size_t start = from.substr(0, shared).find_last_of("/\\") + 1;
+    return fmt::format("{} to {}", from.substr(start), to.substr(start));
+}
+
+std::string draw_deviation(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,
+                           const mesh::Comparison& comparison, const ColourScale& scale, const Prober& probe) {
+    const mesh::Deviation& deviation = comparison.inspected();
+    // A face's corners say nothing of the distances across it, so the point under each pixel is measured.
+    const auto measure = [&](const Spots& spots) {
+        std::vector<mesh::Point> normals(spots.triangles.size());
+        std::ranges::transform(spots.triangles, normals.begin(), [&](std::uint32_t triangle) {
+            return vectors::unit(vectors::area_normal(mesh, mesh.triangles[triangle]));
+        });
+        mesh::Deviation found = probe({spots.positions, normals, deviation.matching});
+        return SpotValues{std::move(found.distances), std::move(found.on_boundary)};
+    };
+    const std::string unit = request.along_normals ? "along normals" : "distance";
+    return heat_map_png(
+        context,
+        {.mesh = mesh,
+         .shown = {deviation.distances, deviation.on_boundary},
+         .title = comparison.inspects_a() ? pair_title(request.a, request.b) : pair_title(request.b, request.a),
+         .unit = deviation.is_signed ? "signed " + unit : unit,
+         .scale = scale,
+         .left_out = request.along_normals || request.max_distance ? "no match" : "outside overlap",
+         .tolerance = request.tolerance,
+         .measure = measure});
+}
+
+/// The distances with NaN for what was left out, which every reader takes for no value.
+std::vector<float> writable_distances(const mesh::Deviation& deviation) {
+    std::vector<float> distances = deviation.distances;
+    std::ranges::replace(distances, std::numeric_limits<float>::infinity(), std::numeric_limits<float>::quiet_NaN());
+    return distances;
+}
+
+void write_distances_csv(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation) {
+    const Shown shown{deviation.distances, deviation.on_boundary};
+    std::vector<float> overlap = deviation.distances;
+    for (std::size_t vertex = 0; vertex < overlap.size(); ++vertex) {
+        if (!std::isnan(overlap[vertex])) {
+            overlap[vertex] = shown.counts(vertex) ? 1 : 0;
+        }
+    }
+    const std::vector<float> distances = writable_distances(deviation);
+    write_vertex_file(path, mesh, {{"distance", distances}, {"overlap", overlap}});
+}
+
+void write_distances_ply(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
+                         const ColourScale& scale) {
+    const std::vector<float> distances = writable_distances(deviation);
+    write_painted(path, mesh, {{"distance", distances}}, {distances, deviation.on_boundary}, scale, "compare");
+}
+
+bool is_ply(const std::string& path) {
+    return extension_of(path) == ".ply";
+}
+
+} // namespace
+
+void check_compare_outputs(const CompareRequest& request) {
+    const std::array inputs{request.a, request.b};
+    std::vector<std::string> outputs = request.out;
+    for (const std::string& path : outputs) {
+        check_vertex_file("--out", path, inputs);
+    }
+    if (request.image) {
+        check_output("--image", *request.image, {".png"}, inputs);
+        outputs.push_back(*request.image);
+    }
+    for (auto path = outputs.begin(); path != outputs.end(); ++path) {
+        if (std::any_of(outputs.begin(), path, [&](const std::string& other) { return is_same_file(*path, other); })) {
+            reject<UsageError>("{} would be written twice", *path);
+        }
+    }
+    if (request.range && !request.image && std::ranges::none_of(request.out, is_ply)) {
+        reject<UsageError>("--range sets colours, so it needs --image or --out FILE.ply");
+    }
+}
+
+void write_compare_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,
+                           const mesh::Comparison& comparison, const Prober& probe) {
+    if (request.out.empty() && !request.image) {
+        return;
+    }
+    const mesh::Deviation& deviation = comparison.inspected();
+    const ColourScale scale{deviation.is_signed, request.range, core_bounds(context, mesh).diagonal()};
+    // Drawing is the step that may fail, so it comes before any file is replaced.
+    const std::string picture = request.image ? draw_deviation(request, context, mesh, comparison, scale, probe) : "";
+    for (const std::string& path : request.out) {
+        if (is_ply(path)) {
+            write_distances_ply(path, mesh, deviation, scale);
+        } else {
+            write_distances_csv(path, mesh, deviation);
+        }
+    }
+    if (request.image) {
+        write_whole(*request.image, picture);
+    }
+}
+
+} // namespace clbuf::cli
