@@ -205,7 +205,10 @@ TEST_CASE_FIXTURE(Outputs, "an open scan is seen from its front, and a cloud hid
     for (const bool is_cloud : {false, true}) {
         scan.triangles.resize(is_cloud ? 0 : scan.triangles.size());
         draw(scan, dome, {"--range", "0.1"});
-        CHECK(share(is_yellow) + share(is_grey) < 0.002);
+        for (std::size_t x = 200; x < 320; ++x) {
+            REQUIRE(is_violet(pixels[300 * image.width + x]));
+            REQUIRE(is_violet(pixels[300 * image.width + x + 520]));
+        }
         CHECK_FALSE(is_violet(vertex_colours.back()));
         // The light falls on it unevenly.
         CHECK(pixels[300 * image.width + 120] != pixels[300 * image.width + 360]);
