@@ -5,9 +5,8 @@
 #include "leaf_bounds.cl"
 #include "scatter.cl"
 
-/// The sum over a leaf's lanes of each of three values. A GPU's one lane fills all of a node's columns.
 BVH_INLINE float3 sum_of_lanes(BvhVector values) {
-    return reduced(values.x, values.y, values.z, 0, true).xyz * ((float)BVH_LANES / CLBUF_BVH_WIDTH);
+    return (float3)(bvh_sum(values.x), bvh_sum(values.y), bvh_sum(values.z));
 }
 
 /// `parts` hold the points as their corners A. `unit` is about as long as the leaf is wide.

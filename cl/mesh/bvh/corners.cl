@@ -4,15 +4,12 @@
 
 #include "box.cl"
 #include "share.cl"
+#include "vectors.cl"
 
 typedef struct {
     global const float* vertices;
     global const uint* triangles;
 } Mesh;
-
-typedef struct {
-    float3 a, b, c;
-} Corners;
 
 BVH_INLINE uint3 indices_of(Mesh mesh, uint triangle) {
     return BVH_OF_POINTS ? (uint3)triangle : vload3(triangle, mesh.triangles);

@@ -60,6 +60,12 @@ BVH_INLINE float bvh_least_float(float16 values) {
     return as_float(bvh_least(as_int16(values)));
 }
 
+BVH_INLINE float bvh_sum(float16 sixteen) {
+    const float8 eight = sixteen.lo + sixteen.hi;
+    const float4 four = eight.lo + eight.hi;
+    return (four.x + four.z) + (four.y + four.w);
+}
+
 BVH_INLINE float bvh_lane(float16 values, uint lane) {
     const union {
         float16 whole;
@@ -96,6 +102,10 @@ BVH_INLINE bool bvh_any_child(int4 comparison) {
 }
 
 BVH_INLINE float bvh_least_float(float value) {
+    return value;
+}
+
+BVH_INLINE float bvh_sum(float value) {
     return value;
 }
 

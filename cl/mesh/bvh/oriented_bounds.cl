@@ -4,6 +4,7 @@
 
 #include "leaf_bounds.cl"
 #include "node_bounds.cl"
+#include "vectors.cl"
 
 /// Oriented boxes are widened less than others, because a ray adds a slack of its own to them.
 #define ORIENTED_SLACK (BVH_SLACK / 2)
@@ -23,10 +24,6 @@ BVH_INLINE Frame frame_of(float4 q) {
                    {(float3)(1 - (d.y * q.y + d.z * q.z), d.x * q.y - d.w * q.z, d.x * q.z + d.w * q.y),
                     (float3)(d.x * q.y + d.w * q.z, 1 - (d.x * q.x + d.z * q.z), d.y * q.z - d.w * q.x),
                     (float3)(d.x * q.z - d.w * q.y, d.y * q.z + d.w * q.x, 1 - (d.x * q.x + d.y * q.y))}};
-}
-
-BVH_INLINE float3 cross_product(float3 a, float3 b) {
-    return a.yzx * b.zxy - a.zxy * b.yzx;
 }
 
 /// A frame whose x runs along the slivers, whichever way each one's `lengths` points, and whose z is near `normal`.

@@ -40,9 +40,9 @@ BVH_INLINE Scatter squared(Scatter m) {
 
 BVH_INLINE float3 largest_column(Scatter m) {
     const float3 s = m.squares, p = m.products;
-    return (s.x >= s.y) & (s.x >= s.z) ? (float3)(s.x, p.z, p.y)
-           : s.y >= s.z                ? (float3)(p.z, s.y, p.x)
-                                       : (float3)(p.y, p.x, s.z);
+    return s.x >= s.y && s.x >= s.z ? (float3)(s.x, p.z, p.y)
+           : s.y >= s.z             ? (float3)(p.z, s.y, p.x)
+                                    : (float3)(p.y, p.x, s.z);
 }
 
 /// A vector along which the points scatter least, or zero if they lie on one line. Each of the `squarings` squares its

@@ -4,6 +4,63 @@
 #include "cloud_links.cl"
 #include "triangle.cl"
 
+/// The sums over a point's neighbours, itself among them. Their offsets from it are in units of `radius`.
+typedef struct {
+    float radius;
+    uint count;
+    float3 sum;
+    Scatter sums;
+} Neighbourhood;
+
+INLINE void add_neighbour(Neighbourhood* around, float3 way) {
+    const float3 offset = way * (1 / larger(around->radius, FLT_MIN));
+    ++around->count;
+    around->sum += offset;
+    around->sums.squares += offset * offset;
+    around->sums.products += offset.yzx * offset.zxy;
+}
+
+INLINE Scatter scatter_of(const Neighbourhood* around) {
+    return scatter_about_mean(around->count, around->sum, around->sums);
+}
+
+/// Whether the points are at least about a quarter as wide as they are long. A mere row's plane is that of its noise.
+INLINE bool is_broad(const Neighbourhood* around) {
+    return trace_of(adjugate_of(with_unit_trace(scatter_of(around)))) > 0.06f;
+}
+
+/// A row's radius doubles up to this many times, while it holds no more than this many points.
+#define MOST_DOUBLINGS 4
+#define MOST_NEIGHBOURS 1024
+
+/// Looks farther for a broad neighbourhood, as when a scanner's lines lie far apart. `links` may be null.
+INLINE bool widen(Neighbourhood* around, global const float* tree, global const float* points, uint index,
+                  global uint* links) {
+    const float3 point = load_point(points, index);
+    for (uint doublings = 1; doublings <= MOST_DOUBLINGS && around->radius > 0; ++doublings) {
+        Neighbourhood wider = {.radius = around->radius * (1u << doublings)};
+        BvhBall ball;
+        bvh_start_ball(&ball, tree, point, wider.radius);
+        for (BvhNearPoint other; bvh_next_in_ball(&ball, tree, &other);) {
+            if (wider.count == MOST_NEIGHBOURS) {
+                return false;
+            }
+            // Each point has the same chance of ending up among the links.
+            const uint slot =
+                wider.count < LINKS ? wider.count : slot_of(scrambled(index ^ scrambled(other.index)), wider.count + 1);
+            if (links && slot < LINKS) {
+                links[slot] = other.index;
+            }
+            add_neighbour(&wider, load_point(points, other.index) - point);
+        }
+        if (is_broad(&wider)) {
+            *around = wider;
+            return true;
+        }
+    }
+    return false;
+}
+
 /// One less the variance along `normal` over the lesser one across it.
 INLINE float flatness_of(Scatter scatter, float3 normal) {
     const Scatter m = with_unit_trace(scatter);
@@ -16,9 +73,9 @@ INLINE float flatness_of(Scatter scatter, float3 normal) {
     return larger(1 - thinnest / middle, 0);
 }
 
-/// Takes the `count` finite points in the tree's `order`. `links`, in that order, and `patches` may both be null.
+/// Takes the `count` finite points in the tree's `order`. `all_links`, in that order, and `patches` may both be null.
 kernel void fit_planes(global const float* tree, global const float* all_points, ulong points_offset,
-                       global const uint* order, uint count, uint k, global float* normals, global uint* links,
+                       global const uint* order, uint count, uint k, global float* normals, global uint* all_links,
                        global Patch* patches) {
     global const float* points = all_points + points_offset;
     FOR_SHARE(position, count) {
@@ -26,32 +83,26 @@ kernel void fit_planes(global const float* tree, global const float* all_points,
         const float3 point = load_point(points, index);
         BvhNearPoint nearest[BVH_MAX_NEAREST];
         bvh_nearest_points(tree, point, k, INFINITY, nearest);
-        // The search gives up on strays that lie unthinkably far beyond the rest. It always finds the point itself.
+        // The search misses strays whose squared distances overflow. It always finds the point itself.
         uint found = k;
         while (nearest[found - 1].index == BVH_MISS) {
             --found;
         }
-
-        const float radius = nearest[found - 1].distance;
-        const float per_radius = 1 / larger(radius, FLT_MIN);
-        float3 sum = 0;
-        Scatter sums = {(float3)0, (float3)0};
-        for (uint rank = 1; rank < found; ++rank) {
-            const float3 offset = (load_point(points, nearest[rank].index) - point) * per_radius;
-            sum += offset;
-            sums = (Scatter){sums.squares + offset * offset, sums.products + offset.yzx * offset.zxy};
+        Neighbourhood around = {.radius = nearest[found - 1].distance};
+        for (uint rank = 0; rank < found; ++rank) {
+            add_neighbour(&around, load_point(points, nearest[rank].index) - point);
         }
-        const Scatter scatter = scatter_about_mean(found, sum, sums);
-        const float3 direction = thinnest_direction(scatter, 6);
-        const float3 normal =
-            is_zero(direction) ? direction : direction * (1 / sqrt(dot_product(direction, direction)));
-        vstore3(normal, index, normals);
+        global uint* links = all_links ? all_links + (size_t)position * LINKS : 0;
+        for (uint link = 0; links && link < LINKS; ++link) {
+            links[link] = nearest[(link + 1) * (found - 1) / LINKS].index;
+        }
 
-        if (links) {
-            patches[index] = (Patch){radius, is_zero(normal) ? 0 : flatness_of(scatter, normal)};
-            for (uint link = 0; link < LINKS; ++link) {
-                links[(size_t)position * LINKS + link] = nearest[(link + 1) * (found - 1) / LINKS].index;
-            }
+        const bool is_surface = is_broad(&around) || widen(&around, tree, points, index, links);
+        const float3 direction = thinnest_direction(scatter_of(&around), 6);
+        const float3 normal = is_zero(direction) ? direction : unit_of(direction);
+        vstore3(normal, index, normals);
+        if (patches) {
+            patches[index] = (Patch){around.radius, is_surface ? flatness_of(scatter_of(&around), normal) : 0};
         }
     }
 }

@@ -3,21 +3,8 @@
 #define CLBUF_MESH_TRIANGLE_CL
 
 #include "../bvh/layout.cl"
+#include "../bvh/vectors.cl"
 #include "parallel.cl"
-
-/// Three corners, starting at any one of them.
-typedef struct {
-    float3 a, b, c;
-} Corners;
-
-// PoCL's own dot, cross, length and fmax are calls that guard against cases which cannot arise here.
-INLINE float dot_product(float3 a, float3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-INLINE float3 cross_product(float3 a, float3 b) {
-    return a.yzx * b.zxy - a.zxy * b.yzx;
-}
 
 INLINE float larger(float a, float b) {
     return a > b ? a : b;
@@ -36,6 +23,11 @@ INLINE float magnitude(float3 v) {
 INLINE float length_of(float3 v) {
     const float size = larger(magnitude(v), FLT_MIN);
     return size * sqrt(dot_product(v / size, v / size));
+}
+
+/// For a vector whose square is well within a float's range.
+INLINE float3 unit_of(float3 v) {
+    return v * (1 / sqrt(dot_product(v, v)));
 }
 
 INLINE float3 load_point(global const float* points, size_t index) {

@@ -115,6 +115,22 @@ TEST_CASE("an open shell faces its convex side, and a terrain up") {
     CHECK(share_within(Points(valley.size(), {0, 0, 1}), estimated(shared_context(), valley), 0.95) == 1);
 }
 
+TEST_CASE("a scan whose lines lie far apart, or whose points repeat, has the surface's normals") {
+    Sampled lines = sampled_torus(40'000, 0, 1);
+    for (std::size_t i = 0; i < lines.points.size(); ++i) {
+        const float around = std::atan2(lines.points[i][1], lines.points[i][0]);
+        const float up = std::floor(10 * lines.points[i][2]) / 10;
+        lines.normals[i] = {std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up)};
+    }
+    CHECK(share_within(lines.normals, estimated(shared_context(), lines.normals), 0.98) > 0.995);
+
+    Points repeated;
+    for (const Float3& point : sampled_torus(3000, 0, 1).points) {
+        repeated.insert(repeated.end(), 6, point);
+    }
+    CHECK(share_within(repeated, estimated(shared_context(), repeated), 0.98) > 0.99);
+}
+
 TEST_CASE("points on one line or in one place have no normal") {
     Points line = random_points(100, 1);
     for (Float3& point : line) {
