@@ -9,6 +9,7 @@
 #include <clbuf/mesh/bvh.hpp>
 #include <clbuf/mesh/compare.hpp>
 #include <clbuf/mesh/crop.hpp>
+#include <clbuf/mesh/curvature.hpp>
 #include <clbuf/mesh/deviation.hpp>
 #include <clbuf/mesh/device_mesh.hpp>
 #include <clbuf/mesh/geometry.hpp>

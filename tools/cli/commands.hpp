@@ -29,6 +29,7 @@ void add_check(CLI::App& app);
 void add_run(CLI::App& app, const std::vector<std::string>& arguments);
 void add_compare(CLI::App& app);
 void add_convert(CLI::App& app);
+void add_curvature(CLI::App& app);
 /// `run` does the job in place of this machine alone.
 void add_batch(CLI::App& app, std::function<void(const BatchRequest&)> run = {});
 

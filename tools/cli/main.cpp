@@ -9,6 +9,7 @@ void add_commands(CLI::App& app, const std::vector<std::string>& arguments) {
 #ifdef CLBUF_HAS_MESH
     clbuf::cli::add_convert(app);
     clbuf::cli::add_compare(app);
+    clbuf::cli::add_curvature(app);
     clbuf::cli::add_batch(app);
 #endif
 }

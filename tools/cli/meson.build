@@ -15,6 +15,7 @@ subdir('kernel')
 if get_option('mesh')
   subdir('compare')
   subdir('convert')
+  subdir('curvature')
   subdir('study')
   cli_dependencies += [mesh_dep, png]
   cli_arguments += '-DCLBUF_HAS_MESH'

@@ -1,6 +1,7 @@
 mesh_sources += files(
   'bodies.cpp',
   'cloud_normals.cpp',
+  'curvature.cpp',
   'device_mesh.cpp',
   'inside.cpp',
   'known_answers.cpp',

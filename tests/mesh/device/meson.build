@@ -1,4 +1,4 @@
 test_suites += {'mesh-device': {
-  'sources': files('inside.cpp', 'quantities.cpp', 'topology.cpp'),
+  'sources': files('curvature.cpp', 'inside.cpp', 'quantities.cpp', 'topology.cpp'),
   'dependencies': mesh_dep,
 }}

@@ -1,0 +1,2 @@
+cli_frontend += files('options.cpp')
+cli_sources += files('curvature.cpp')
