@@ -1,15 +1,13 @@
 #include "embree.hpp"
 
+#include "all_cores.hpp"
+
 #include <embree3/rtcore.h>
-#include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
-#include <thread>
 
 namespace clbuf::bench {
 namespace {
@@ -21,31 +19,6 @@ constexpr float no_hit = std::numeric_limits<float>::infinity();
 RTCDevice embree_device() {
     static RTCDevice device = rtcNewDevice(nullptr);
     return device;
-}
-
-/// Each thread is pinned, because Linux may leave two new ones on the same core for many milliseconds.
-template <class Body>
-void on_all_cores(std::size_t count, const Body& body) {
-    constexpr std::size_t chunk = 1024;
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        for (std::size_t begin = next.fetch_add(chunk); begin < count; begin = next.fetch_add(chunk)) {
-            for (std::size_t item = begin; item < std::min(count, begin + chunk); ++item) {
-                body(item);
-            }
-        }
-    };
-    cpu_set_t allowed;
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    std::vector<std::jthread> helpers;
-    for (int core = 0; core < CPU_SETSIZE && (helpers.size() + 1) * chunk < count; ++core) {
-        if (CPU_ISSET(core, &allowed) && core != sched_getcpu()) {
-            cpu_set_t only{};
-            CPU_SET(core, &only);
-            pthread_setaffinity_np(helpers.emplace_back(work).native_handle(), sizeof only, &only);
-        }
-    }
-    work();
 }
 
 Float3 difference(const Float3& a, const Float3& b) {

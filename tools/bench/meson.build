@@ -14,7 +14,7 @@ if get_option('mesh')
   bench_dependencies += mesh_dep
   bench_sources += files('bvh.cpp', 'scan_pair.cpp', '../../tests/mesh/bvh/oracle.cpp', '../../tests/mesh/bvh/shapes.cpp')
   bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp', 'whole_job.cpp')
-  bench_sources += files('cloud_files.cpp', 'python_peer.cpp')
+  bench_sources += files('cloud_files.cpp', 'clouds.cpp', 'python_peer.cpp')
   bench_dependencies += json
   bench_arguments += '-DCLBUF_BENCH_FOLDER="@0@"'.format(meson.current_source_dir())
   cgal = [cpp.find_library('gmp', required: false), cpp.find_library('mpfr', required: false)]
@@ -26,6 +26,10 @@ if get_option('mesh')
   if assimp.found()
     bench_dependencies += assimp
     bench_arguments += '-DCLBUF_BENCH_ASSIMP'
+  endif
+  if cpp.has_header('nanoflann.hpp')
+    bench_sources += files('kd_tree.cpp')
+    bench_arguments += '-DCLBUF_BENCH_NANOFLANN'
   endif
   embree = cpp.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
   if embree.found()

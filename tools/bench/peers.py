@@ -3,6 +3,8 @@
 
 Usage: peers.py signed A B     Open3D: both files to signed distances, both ways; the figure is A's mean magnitude
        peers.py inside MESH N  libigl: N points in the mesh's box; the figure is the share that is inside
+       peers.py normals MESH  Open3D: its vertices' normals from 16 neighbours; the figure is the mean size of their z
+       peers.py curvature MESH EDGES     libigl, over a ball of that many edges; the figure is the mean's median size
        peers.py write-cloud FILE N       writes N points as the name says, untimed; the figure is a weighted mean
        peers.py read-cloud FILE PEER     Open3D, loadtxt or laspy reads them; the figure is the same mean
 """
@@ -44,6 +46,31 @@ def time_inside(name: str, count: int) -> str:
     vertices, triangles = igl.read_triangle_mesh(name)
     points = np.random.default_rng(1).uniform(vertices.min(axis=0), vertices.max(axis=0), (count, 3))
     return timed(lambda: float((igl.fast_winding_number(vertices, triangles, points) > 0.5).mean()))
+
+
+def time_normals(name: str) -> str:
+    import open3d
+
+    points = open3d.io.read_triangle_mesh(name).vertices
+    cloud = open3d.geometry.PointCloud(points)
+
+    def estimate() -> float:
+        cloud.estimate_normals(open3d.geometry.KDTreeSearchParamKNN(16))
+        return float(np.abs(np.asarray(cloud.normals)[:, 2]).mean())
+
+    return timed(estimate)
+
+
+def time_curvature(name: str, edges: int) -> str:
+    import igl
+
+    vertices, triangles = igl.read_triangle_mesh(name)
+
+    def measure() -> float:
+        k1, k2 = igl.principal_curvature(vertices, triangles, edges, False)[2:4]
+        return float(np.median(np.abs(k1 + k2) / 2))
+
+    return timed(measure)
 
 
 def write_cloud(path: Path, count: int) -> str:
@@ -90,6 +117,10 @@ match sys.argv[1:]:
         print(timed(lambda: signed_means(a, b)))
     case ["inside", mesh, points]:
         print(time_inside(mesh, int(points)))
+    case ["normals", mesh]:
+        print(time_normals(mesh))
+    case ["curvature", mesh, edges]:
+        print(time_curvature(mesh, int(edges)))
     case ["write-cloud", file, points]:
         print(write_cloud(Path(file), int(points)))
     case ["read-cloud", file, reader]:
