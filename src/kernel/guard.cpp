@@ -45,6 +45,8 @@ void ViewGuard::prepare(Storage& scratch) {
 }
 
 void ViewGuard::inspect(Storage& scratch) const {
+    // A download would not wait for a kernel that is meant only to read.
+    scratch.engine.drain(current_queue(scratch.engine));
     const auto check_run = [&](std::size_t from, const std::vector<std::byte>& expected) {
         const std::vector<std::byte> found = bytes_at({&scratch, width_ + from}, expected.size(), view_.name());
         if (found != expected) {

@@ -89,7 +89,10 @@ const Module& stray_module() {
             *out = table[indices[3]] + table[(uint)table[4]];
         }
         kernel void peek(global const int* in, global int* out) { vstore2((int2)(in[-1], in[3]), 0, out); }
-        kernel void vandal(global const int* in) { ((global int*)in)[2] = 9; })");
+        kernel void vandal(global const int* in) {
+            for (volatile int delay = 0; delay < 60000; ++delay) {}
+            ((global int*)in)[2] = 9;
+        })");
     return module;
 }
 

@@ -5,7 +5,7 @@ endif
 # A file registers its own suites. Peers are optional: add a peer's files only where it is found.
 bench_sources = files('harness.cpp')
 bench_sources += files('modules.cpp', '../../tests/support/files.cpp', '../../tests/support/process.cpp')
-bench_sources += files('launches.cpp', 'pool.cpp', 'transfers.cpp')
+bench_sources += files('images.cpp', 'launches.cpp', 'pool.cpp', 'transfers.cpp')
 bench_sources += custom_target('core_kernels', output: 'core_kernels.cpp', depfile: 'core_kernels.d',
   command: [embed, meson.current_source_dir() / 'cl', '@OUTPUT@', 'clbuf::bench::core_kernels', '--depfile', '@DEPFILE@'])
 bench_dependencies = [clbuf_dep, os_dep, opencl, spdlog, threads]

@@ -21,8 +21,8 @@ struct PlainOpenCl {
     explicit PlainOpenCl(const Context& ours)
         : context(ours.native(), true), queue(context, cl::Device(ours.device().native, true)) {}
 
-    cl::Kernel kernel(const char* name) const {
-        return {cl::Program(context, core_kernels().files().at("core.cl"), true), name};
+    cl::Kernel kernel(const char* name, const char* file = "core.cl") const {
+        return {cl::Program(context, core_kernels().files().at(file), true), name};
     }
 
     cl::Buffer buffer(std::size_t bytes) const { return {context, CL_MEM_READ_WRITE, bytes}; }

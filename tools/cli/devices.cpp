@@ -23,6 +23,7 @@ std::vector<std::string> names_of(const Quirks& quirks) {
     std::vector<std::string> names;
     for (const auto& [name, holds] : {std::pair{"aborts_on_late_allocation", quirks.aborts_on_late_allocation},
                                       {"allocates_on_root_write", quirks.allocates_on_root_write},
+                                      {"image_copies_need_root", quirks.image_copies_need_root},
                                       {"minds_overlaps", quirks.minds_overlaps},
                                       {"needs_a_parameter", quirks.needs_a_parameter},
                                       {"builds_one_at_a_time", quirks.builds_one_at_a_time},

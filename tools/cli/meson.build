@@ -1,15 +1,16 @@
 cli11 = dependency('CLI11', include_type: 'system', required: tools_option)
 json = dependency('nlohmann_json', include_type: 'system', required: tools_option)
+png = dependency('libpng', include_type: 'system', required: tools_option)
 cli = disabler()
 cli_mpi = disabler()
-if not cli11.found() or not json.found() or not os_dep.found()
+if not cli11.found() or not json.found() or not png.found() or not os_dep.found()
   subdir_done()
 endif
 
 # Files that include CLI11 or nlohmann-json. Optimising them costs most of a minute and gains nothing.
 cli_frontend = files('command_line.cpp', 'devices.cpp')
 cli_sources = files('messages.cpp', 'whole_file.cpp')
-cli_dependencies = [clbuf_dep, os_dep, spdlog, threads]
+cli_dependencies = [clbuf_dep, opencl, os_dep, png, spdlog, threads]
 cli_arguments = ['-DCLBUF_VERSION="@0@"'.format(meson.project_version())]
 subdir('kernel')
 if get_option('mesh')
@@ -17,7 +18,7 @@ if get_option('mesh')
   subdir('convert')
   subdir('curvature')
   subdir('study')
-  cli_dependencies += [mesh_dep, png]
+  cli_dependencies += mesh_dep
   cli_arguments += '-DCLBUF_HAS_MESH'
 endif
 

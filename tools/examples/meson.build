@@ -1,5 +1,5 @@
 # Each runs from the project's root with no arguments, and exits with 0 only if its results are right.
-core_examples = ['buffers', 'devices', 'host_opencl', 'first_kernel', 'primitives']
+core_examples = ['buffers', 'devices', 'host_opencl', 'first_kernel', 'primitives', 'distance_field']
 mesh_examples = ['compare_scans', 'convert_mesh', 'mesh_queries', 'smooth_mesh']
 
 examples = {}

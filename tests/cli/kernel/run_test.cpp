@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include <iterator>
-#include <sstream>
 
 using clbuf::test::check_outcome;
 using clbuf::test::npy;
@@ -14,16 +13,8 @@ using clbuf::test::TempFolder;
 
 namespace {
 
-/// Runs a kernel of kernels.cl. The line is split at spaces, and an @ in it stands for the folder.
 clbuf::test::Outcome run_line(const std::string& line, const std::filesystem::path& folder = {}) {
-    std::vector<std::string> words{"run", CLBUF_SOURCE_DIR "/tests/cli/kernel/kernels.cl"};
-    std::istringstream stream(line);
-    for (std::string word; stream >> word; words.push_back(word)) {
-        if (const std::size_t at = word.find('@'); at != std::string::npos) {
-            word.replace(at, 1, folder / "");
-        }
-    }
-    return clbuf::test::run_clbuf(words);
+    return clbuf::test::run_kernel_line(CLBUF_SOURCE_DIR "/tests/cli/kernel/kernels.cl", line, folder);
 }
 
 const std::string add_four = "add --global 4 amount=0.5f count=4 ";

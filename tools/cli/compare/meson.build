@@ -1,5 +1,3 @@
-png = dependency('libpng', include_type: 'system')
-
 cli_frontend += files('options.cpp', 'report.cpp')
 cli_sources += files(
   'camera.cpp',

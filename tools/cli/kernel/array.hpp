@@ -3,6 +3,7 @@
 #include "../messages.hpp"
 
 #include <cstddef>
+#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
@@ -70,6 +71,17 @@ void with_number_type(char kind, std::size_t size, const Visit& visit) {
     } else {
         try_each(std::uint32_t{}, std::uint64_t{}, std::uint16_t{}, std::uint8_t{});
     }
+}
+
+/// Sets each of a plain array's numbers to `make(index, zero of its type)`.
+template <class Make>
+void fill_numbers(Array& array, const Make& make) {
+    with_number_type(array.item.fields.front().kind, array.item.size, [&](auto zero) {
+        for (std::size_t index = 0, count = array.items(); index < count; ++index) {
+            const auto value = static_cast<decltype(zero)>(make(index, zero));
+            std::memcpy(&array.bytes[index * sizeof value], &value, sizeof value);
+        }
+    });
 }
 
 } // namespace clbuf::cli

@@ -5,11 +5,12 @@
 namespace clbuf::cli {
 namespace {
 
-/// Copies each row of `from` bytes to one of `to` bytes.
-std::string with_row_size(std::string_view bytes, std::size_t from, std::size_t to) {
-    std::string rows(bytes.size() / from * to, '\0');
-    for (std::size_t row = 0; row < bytes.size() / from; ++row) {
-        bytes.copy(&rows[row * to], std::min(from, to), row * from);
+/// Cuts each row of `from` bytes to its first `kept`, and adds `padding`.
+std::string resized_rows(std::string_view bytes, std::size_t from, std::size_t kept, std::string_view padding) {
+    std::string rows;
+    rows.reserve(bytes.size() / from * (kept + padding.size()));
+    for (std::size_t start = 0; start < bytes.size(); start += from) {
+        rows.append(bytes.substr(start, kept)).append(padding);
     }
     return rows;
 }
@@ -59,12 +60,13 @@ Input::Input(const Parameter& taken_as, Array given) : type(taken_as.type), arra
         reject("{} is {} bytes on the device, but the array's items are {} bytes{}", taken_as.type_name, type.size,
                array.item.size, array.item.is_record() ? "; align=True in a dtype pads it as C does" : "");
     }
-    is_packed_ = type.lanes == 3 && (array.shape.size() < 2 || array.shape.back() != 4);
-    const std::size_t size = is_packed_ ? type.size / 4 * 3 : type.size;
-    const auto found = extent_in(array, size);
+    const bool is_packed = type.lanes == 3 && (array.shape.size() < 2 || array.shape.back() != 4);
+    row_size_ = is_packed ? type.size / 4 * 3 : type.size;
+    padding_.resize(type.size - row_size_);
+    const auto found = extent_in(array, row_size_);
     if (!found) {
         reject("the array is {}, whose rows do not make up a {} of {} bytes", array.type_name(), taken_as.type_name,
-               size);
+               row_size_);
     }
     extent = *found;
     if (taken_as.space == AddressSpace::none && volume(extent) != 1) {
@@ -72,13 +74,19 @@ Input::Input(const Parameter& taken_as, Array given) : type(taken_as.type), arra
     }
 }
 
+Input::Input(const ImageLayout& layout, Array pixels, std::string padding)
+    : type(layout.format.value_type()), extent(pixels.shape), array(std::move(pixels)), image(layout),
+      row_size_(layout.format.pixel_bytes() - padding.size()), padding_(std::move(padding)) {
+    extent.resize(layout.size.dimensions);
+}
+
 std::string Input::device_bytes() const {
-    return is_packed_ ? with_row_size(array.bytes, type.size / 4 * 3, type.size) : array.bytes;
+    return padding_.empty() ? array.bytes : resized_rows(array.bytes, row_size_, row_size_, padding_);
 }
 
 Array Input::from_device(std::string bytes) const {
     return {array.item, array.shape,
-            is_packed_ ? with_row_size(bytes, type.size, type.size / 4 * 3) : std::move(bytes)};
+            padding_.empty() ? std::move(bytes) : resized_rows(bytes, row_size_ + padding_.size(), row_size_, "")};
 }
 
 } // namespace clbuf::cli

@@ -2,6 +2,7 @@
 
 #include "array.hpp"
 
+#include <clbuf/image_layout.hpp>
 #include <clbuf/kernel.hpp>
 
 #include <optional>
@@ -12,13 +13,16 @@ namespace clbuf::cli {
 struct Input {
     /// Throws if the array's type or shape does not suit.
     Input(const Parameter& taken_as, Array given);
+    /// An image. On the device, `padding` follows the channels that each pixel has in the array.
+    Input(const ImageLayout& layout, Array pixels, std::string padding);
 
-    /// What the parameter takes or points to. For `void`, a byte.
+    /// What the parameter takes or points to. For `void`, a byte, and for an image, a channel.
     ValueType type;
-    /// The array's shape, counted in values of that type.
+    /// The array's shape, counted in values of that type, or in pixels.
     Shape extent;
     /// As the user sees it. A 3-vector's unused fourth lane is left out.
     Array array;
+    std::optional<ImageLayout> image;
 
     /// The array as the device lays it out.
     std::string device_bytes() const;
@@ -26,7 +30,9 @@ struct Input {
     Array from_device(std::string bytes) const;
 
 private:
-    bool is_packed_ = false;
+    /// The bytes of one vector or pixel in the array, and those that follow them on the device.
+    std::size_t row_size_ = 0;
+    std::string padding_;
 };
 
 /// The layout of one lane of a built-in type.

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "array_report.hpp"
-#include "values.hpp"
 
 #include <clbuf/module.hpp>
+
+#include <map>
+#include <optional>
+#include <set>
 
 namespace clbuf::cli {
 
@@ -12,6 +15,12 @@ ModuleOptions with_library_sources(const Context& context, ModuleOptions options
 
 /// `clbuf check`. Throws after the last file if any did not build.
 void check_files(const std::vector<std::string>& files, const ModuleOptions& options);
+
+/// The VALUE of each NAME=VALUE.
+using Assignments = std::map<std::string, std::string, std::less<>>;
+
+/// Ends the message of a fault whose line is not known.
+inline constexpr std::string_view debug_hint = "\nRun it with --debug to find the line.";
 
 /// What `clbuf run` is to do.
 struct RunJob {
@@ -29,6 +38,8 @@ struct RunJob {
     /// Files, by parameter.
     Assignments outputs;
     Assignments expected;
+    /// The outputs that may differ from one launch to the next.
+    std::set<std::string> ignored;
     Tolerance tolerance{.relative = 1e-5, .absolute = 1e-8};
 
     /// By default, as many as fit in a short time.
@@ -37,6 +48,7 @@ struct RunJob {
     Assignments sweeps;
     std::filesystem::path trace;
     bool watch = false;
+    bool debug = false;
     /// Seconds; 0 for no limit.
     double timeout = 0;
 };

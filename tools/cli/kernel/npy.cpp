@@ -4,7 +4,6 @@
 #include <bit>
 #include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <optional>
 #include <system_error>
 
@@ -207,26 +206,6 @@ Array parse_npy(std::string bytes) {
         reject("its header says {}, which is {} bytes, but {} follow", array.type_name(), promised, array.bytes.size());
     }
     return array;
-}
-
-Array read_npy(const std::filesystem::path& path, std::size_t limit) {
-    try {
-        std::error_code error;
-        const std::size_t size = file_size(path, error);
-        if (error) {
-            reject("{}", error.message());
-        }
-        if (size > limit) {
-            reject("its {} bytes exceed the device's limit of {}", size, limit);
-        }
-        std::string bytes(size, '\0');
-        if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
-            reject("{}", std::generic_category().message(errno));
-        }
-        return parse_npy(std::move(bytes));
-    } catch (const std::runtime_error& error) {
-        reject("cannot read '{}': {}", path.string(), error.what());
-    }
 }
 
 std::string to_npy(const Array& array) {

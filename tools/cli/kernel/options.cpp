@@ -1,5 +1,6 @@
 #include "../commands.hpp"
 #include "../messages.hpp"
+#include "array_files.hpp"
 #include "jobs.hpp"
 #include "worker.hpp"
 
@@ -50,8 +51,10 @@ void add_run_options(CLI::App* command, const std::function<void(const RunJob&)>
     command->add_option("--offset", job->offset, "The first global id")->type_name("N[,N[,N]]");
     command->add_flag("--round-up", job->round_up, "Round up to whole groups, for a kernel that checks its bounds");
     add_build_options(*command, job->build);
-    add_repeated(*command, "--out", "NAME=FILE.npy", "Save an output", assigning_to(job->outputs));
-    add_repeated(*command, "--expect", "NAME=FILE.npy", "Fail unless an output matches", assigning_to(job->expected));
+    add_repeated(*command, "--out", "NAME=FILE", "Save an output, as .npy or .png", assigning_to(job->outputs));
+    add_repeated(*command, "--expect", "NAME=FILE", "Fail unless an output matches", assigning_to(job->expected));
+    add_repeated(*command, "--ignore", "NAME", "Let an output differ between a sweep's combinations",
+                 [job](const std::string& name) { job->ignored.insert(name); });
     const auto add_amount = [command](const std::string& name, double& amount, const std::string& help) {
         const auto not_negative = [](const std::string& word) -> std::string {
             return word.starts_with('-') ? "it cannot be negative" : "";
@@ -65,18 +68,31 @@ void add_run_options(CLI::App* command, const std::function<void(const RunJob&)>
     add_repeated(*command, "--sweep", "NAME=A,B,...", "Rank the values of a macro, or of 'local' (64 or 8x8)",
                  assigning_to(job->sweeps));
     command->add_flag("--watch", job->watch, "Run again whenever the file, an include or an input is saved");
-    command->add_option("--trace", job->trace, "Write the timed launches as a trace for Perfetto")->type_name("FILE");
-    command->footer("VALUE is a number, a list (1,2,3), FILE.npy, zeros:N, iota:N, random:N, like:NAME, local:N,\n"
-                    "vertices:MESH or triangles:MESH. N may be a shape (64x3), count:NAME or size:NAME, and the last\n"
-                    "two also serve as numbers. Put a type first for a typedef or a struct: float:random:100.");
+    CLI::Option* const debug =
+        command->add_flag("--debug", job->debug, "Run under Oclgrind, and print the line of each fault");
+    command->add_option("--trace", job->trace, "Write the timed launches as a trace for Perfetto")
+        ->type_name("FILE")
+        ->excludes(debug);
+    command->footer(
+        "VALUE is a number, a list (1,2,3), FILE.npy, zeros:N, iota:N, random:N, like:NAME, local:N or null;\n"
+        "image:FILE.npy, image:FILE.png, image:zeros:HxWxC, sampler:nearest or sampler:linear; or vertices:,\n"
+        "triangles:, normals:, bvh:, ring_starts:, ring_vertices: or boundary: and a mesh file.\n"
+        "N is a shape (64x3), or arithmetic on numbers, count:NAME, size:NAME, width:NAME, height:NAME,\n"
+        "depth:NAME, group (its work-items), group0 to group2 (its sides) and groups (how many).\n"
+        "Put a type first to say what a struct holds: float:random:100.");
     command->callback([job, values, act] {
         std::ranges::for_each(*values, assigning_to(job->values));
         for (const auto& [name, file] : job->outputs) {
-            if (file_named_by(file) != file) {
-                reject<UsageError>("--out writes .npy files, and '{}' is not one", file);
+            if (!is_array_file(file)) {
+                reject<UsageError>("--out writes .npy and .png files, and '{}' is neither", file);
             }
         }
-        if (!job->sweeps.empty() && job->repeats == 0U) {
+        for (const std::string& name : job->ignored) {
+            if (job->expected.contains(name)) {
+                reject<UsageError>("'{}' is given to both --expect and --ignore", name);
+            }
+        }
+        if (!job->sweeps.empty() && job->repeats == 0U && !job->debug) {
             reject<UsageError>("--sweep ranks by time, so --repeat cannot be 0");
         }
         act(*job);

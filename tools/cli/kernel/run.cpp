@@ -2,6 +2,7 @@
 
 #include "../messages.hpp"
 #include "../whole_file.hpp"
+#include "debug.hpp"
 #include "runner.hpp"
 #include "worker.hpp"
 
@@ -92,8 +93,8 @@ void require_in_time(const RunJob& job, Clock::time_point start) {
     }
 }
 
-void run_once(const RunJob& job, const Words& arguments) {
-    Worker worker(arguments);
+void run_once(const RunJob& job, const Words& arguments, const Words& launcher) {
+    Worker worker(arguments, launcher);
     worker.request();
     try {
         for (const auto start = Clock::now(); !worker.wait(poll_period);) {
@@ -108,11 +109,12 @@ void run_once(const RunJob& job, const Words& arguments) {
     worker.dismiss();
 }
 
-[[noreturn]] void run_on_each_save(const RunJob& job, const Words& arguments) {
+[[noreturn]] void run_on_each_save(const RunJob& job, const Words& arguments, const Words& launcher) {
     SaveWatcher watcher(job);
-    std::optional<Worker> worker(std::in_place, arguments);
+    std::optional<Worker> worker(std::in_place, arguments, launcher);
     for (;;) {
         std::optional<Clock::time_point> saved;
+        bool has_failed = false;
         worker->request();
         try {
             for (const auto start = Clock::now(); !worker->wait(poll_period);) {
@@ -126,9 +128,11 @@ void run_once(const RunJob& job, const Words& arguments) {
             }
         } catch (const std::runtime_error& error) {
             tell(fmt::format("clbuf: {}", error.what()));
+            has_failed = true;
         }
-        if (worker->is_busy() || !worker->is_usable()) {
-            worker.emplace(arguments);
+        // Oclgrind's limit on messages holds for its whole process, so one that has found faults is replaced too.
+        if (worker->is_busy() || !worker->is_usable() || (job.debug && has_failed)) {
+            worker.emplace(arguments, launcher);
         }
         tell(fmt::format("-- watching {}; Ctrl-C ends --", job.file.string()));
         while (!saved && !watcher.saved()) {
@@ -141,7 +145,8 @@ void run_once(const RunJob& job, const Words& arguments) {
 
 void run_kernel(const RunJob& job, const Words& arguments) {
     require_safe_outputs(job);
-    job.watch ? run_on_each_save(job, arguments) : run_once(job, arguments);
+    const Words launcher = job.debug ? oclgrind_launcher() : Words();
+    job.watch ? run_on_each_save(job, arguments, launcher) : run_once(job, arguments, launcher);
 }
 
 void work_on_kernel(const RunJob& job, const std::string& address) {

@@ -1,7 +1,7 @@
 #include "runner.hpp"
 
-#include "../whole_file.hpp"
-#include "npy.hpp"
+#include "array_files.hpp"
+#include "debug.hpp"
 #include "sweep.hpp"
 
 #include <algorithm>
@@ -10,29 +10,53 @@
 namespace clbuf::cli {
 
 void Runner::operator()() {
+    std::string unexpected;
+    if (!job_->debug) {
+        unexpected = run_on_device();
+    } else if (job_->sweeps.empty()) {
+        unexpected = report_outputs(*job_, run_simulated(*job_));
+        std::cout << "no faults found\n";
+    } else {
+        debug_sweep(*job_);
+    }
+    if (!unexpected.empty()) {
+        reject("'{}' is not as expected", unexpected);
+    }
+}
+
+std::string Runner::run_on_device() {
     if (!context_) {
         // A kernel under edit is seldom run twice, so caching it would only delay the exit.
         context_.emplace(ContextOptions{.cache_folder = "", .profile = true});
     }
     const RunJob job = job_->sweeps.empty() ? *job_ : sweep(*context_, *job_);
     Trial trial(*context_, job);
-    if (const std::string warnings = trial.warnings(); !warnings.empty()) {
-        tell(warnings);
+    trial.tell_warnings();
+    std::string unexpected = report_outputs(job, trial.run());
+    report_time(trial.time());
+    if (!job.trace.empty()) {
+        context_->write_trace(job.trace);
     }
-    Outputs outputs = trial.run();
+    return unexpected;
+}
+
+std::string Runner::report_outputs(const RunJob& job, Outputs outputs) {
     for (const auto& [name, output] : outputs) {
         std::cout << summary(name, output);
         report_change(name, output);
-        if (const auto file = job.outputs.find(name); file != job.outputs.end()) {
-            write_whole(file->second, to_npy(output));
-        }
     }
     last_outputs_ = std::move(outputs);
 
+    for (const auto& [name, output] : last_outputs_) {
+        if (const auto file = job.outputs.find(name); file != job.outputs.end()) {
+            write_array(file->second, output);
+        }
+    }
     std::string unexpected;
     for (const auto& [name, output] : last_outputs_) {
         if (const auto file = job.expected.find(name); file != job.expected.end()) {
-            const Differences found = check_expected(*context_, job, name, output);
+            const Differences found =
+                check_expected(job, name, output, context_ ? context_->device().max_allocation : simulated_memory);
             std::cout << (found.count == 0 ? fmt::format("{} matches {}\n", name, printable(file->second))
                                            : fmt::format("{} does not match {}: {}\n{}", name, printable(file->second),
                                                          found.headline(), found.first));
@@ -40,14 +64,7 @@ void Runner::operator()() {
         }
     }
     std::cout.flush();
-
-    report_time(trial.time());
-    if (!job.trace.empty()) {
-        context_->write_trace(job.trace);
-    }
-    if (!unexpected.empty()) {
-        reject("'{}' is not as expected", unexpected);
-    }
+    return unexpected;
 }
 
 void Runner::report_change(const std::string& name, const Array& output) const {

@@ -13,6 +13,10 @@ public:
     void operator()();
 
 private:
+    /// Prints and saves the outputs, and returns the name of one that is not as expected, if any.
+    std::string report_outputs(const RunJob& job, Outputs outputs);
+    /// Returns the same for a run on the real device, which it also times.
+    std::string run_on_device();
     void report_change(const std::string& name, const Array& output) const;
     void report_time(const Timing& timing);
 

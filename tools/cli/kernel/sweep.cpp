@@ -1,6 +1,7 @@
 #include "sweep.hpp"
 
 #include "../messages.hpp"
+#include "debug.hpp"
 #include "literals.hpp"
 #include "os/program.hpp"
 #include "trial.hpp"
@@ -11,6 +12,8 @@
 
 namespace clbuf::cli {
 namespace {
+
+constexpr std::string_view unlike_first = "is not as in the first";
 
 struct Variant {
     RunJob job;
@@ -43,17 +46,34 @@ std::vector<Variant> combinations(const RunJob& job) {
     return variants;
 }
 
-std::string fault_in(const Context& context, const RunJob& job, const Outputs& outputs, const Outputs& first) {
-    for (std::size_t index = 0; index < outputs.size(); ++index) {
-        const auto& [name, array] = outputs[index];
-        if (job.expected.contains(name) || (job.expected.empty() && index < first.size())) {
-            const Differences found = job.expected.empty()
-                                          ? differences(name, array, first[index].second, job.tolerance)
-                                          : check_expected(context, job, name, array);
-            if (found.count > 0) {
-                return fmt::format("{} is not as {}: {}", name, job.expected.empty() ? "in the first" : "expected",
-                                   found.headline());
+/// Says how an output differs from its --expect file, if one does.
+std::string unexpected_in(const Context& context, const RunJob& job, const Outputs& outputs) {
+    for (const auto& [name, array] : outputs) {
+        if (job.expected.contains(name)) {
+            if (const Differences found = check_expected(job, name, array, context.device().max_allocation);
+                found.count > 0) {
+                return fmt::format("{} is not as expected: {}", name, found.headline());
             }
+        }
+    }
+    return "";
+}
+
+/// Says how one of the other outputs differs from the first right combination's, if one does.
+std::string change_in(const RunJob& job, const Outputs& outputs, const Outputs& first) {
+    for (const auto& [name, array] : outputs) {
+        const auto reference = std::ranges::find(first, name, &Outputs::value_type::first);
+        if (reference == first.end() || job.expected.contains(name) || job.ignored.contains(name)) {
+            continue;
+        }
+        std::string change = fmt::format("it is {}, not {}", array.type_name(), reference->second.type_name());
+        if (array.item.fields.size() == reference->second.item.fields.size() &&
+            array.shape == reference->second.shape) {
+            const Differences found = differences(name, array, reference->second, job.tolerance);
+            change = found.count > 0 ? found.headline() : "";
+        }
+        if (!change.empty()) {
+            return fmt::format("{0} {1}: {2}; --ignore {0} allows that", name, unlike_first, change);
         }
     }
     return "";
@@ -96,10 +116,10 @@ RunJob sweep(const Context& context, const RunJob& job) {
             Trial trial(context, variant.job);
             const Outputs outputs = trial.run();
             variant.median_ms = trial.time().median_ms;
-            if (!first) {
-                first = outputs;
+            variant.fault = unexpected_in(context, job, outputs);
+            if (variant.fault.empty()) {
+                variant.fault = change_in(job, outputs, first ? *first : first.emplace(outputs));
             }
-            variant.fault = fault_in(context, job, outputs, *first);
         } catch (const DriverError&) {
             throw; // the context may be beyond use
         } catch (const std::runtime_error& error) {
@@ -112,8 +132,32 @@ RunJob sweep(const Context& context, const RunJob& job) {
     if (!variants.front().fault.empty()) {
         reject("no combination ran with right results");
     }
+    if (std::ranges::any_of(variants,
+                            [](const Variant& each) { return each.fault.find(unlike_first) != std::string::npos; })) {
+        tell("The combinations disagree, and the first one is taken to be right. --expect or --debug can check that.");
+    }
     std::cout << "\nbest: " << variants.front().label << '\n';
     return variants.front().job;
+}
+
+void debug_sweep(const RunJob& job) {
+    std::size_t checked = 0;
+    for (const Variant& variant : combinations(job)) {
+        tell(fmt::format("trying {}", variant.label));
+        try {
+            const os::SilentOutput silent;
+            run_simulated(variant.job);
+            ++checked;
+        } catch (const FaultsFound& faults) {
+            reject<FaultsFound>("{}, with {}", faults.what(), variant.label);
+        } catch (const std::runtime_error& error) {
+            tell(fmt::format("  it did not run: {}", one_line(error.what())));
+        }
+    }
+    if (checked == 0) {
+        reject("no combination ran");
+    }
+    std::cout << fmt::format("no faults found in {} combination{}\n", checked, checked == 1 ? "" : "s");
 }
 
 } // namespace clbuf::cli

@@ -1,46 +1,98 @@
 #include "trial.hpp"
 
 #include "../messages.hpp"
-#include "npy.hpp"
+#include "array_files.hpp"
+#include "debug.hpp"
 #include "os/program.hpp"
+#include "stray_reads.hpp"
 
 #include <chrono>
 
 namespace clbuf::cli {
 
-Trial::Trial(const Context& context, const RunJob& job)
-    : context_(context), job_(job), module_(Module::load(context, job.file, with_library_sources(context, job.build))),
-      kernel_(module_.kernel(job.kernel)), values_(kernel_.info(), job.values, context.device().max_allocation) {
+void Trial::Slot::restore() {
+    const HostInput given{bytes.data(), bytes.size() / input.type.size, input.type};
+    image ? image->upload(given) : buffer->upload(given);
+}
+
+std::string Trial::Slot::download() const {
+    std::string found(bytes.size(), '\0');
+    const HostOutput into{found.data(), found.size() / input.type.size, input.type};
+    image ? image->download(into) : buffer->download(into);
+    return found;
+}
+
+Trial::Trial(const Context& context, const RunJob& job, const Context& for_meshes)
+    : context_(context), job_(job),
+      module_(Module::load(context, job.file, with_library_sources(for_meshes, job.build))),
+      kernel_(module_.kernel(job.kernel)), values_(context, kernel_.info(), job, for_meshes) {
     for (const Assignments* files : {&job.outputs, &job.expected}) {
         for (const auto& [name, file] : *files) {
-            if (const Parameter& named = values_.parameter(name);
-                named.space != AddressSpace::global || named.is_const) {
-                reject<UsageError>("'{}' is not an output of {}", name, values_.kernel().signature());
-            }
+            require_output(name);
         }
     }
+    for (const std::string& name : job.ignored) {
+        require_output(name);
+    }
     for (const Parameter& parameter : values_.kernel().parameters) {
-        bind(parameter);
+        arguments_.push_back(bind(parameter));
     }
 }
 
-void Trial::bind(const Parameter& parameter) {
+void Trial::tell_warnings() const {
+    if (const std::string warnings = module_.warnings(); !warnings.empty()) {
+        tell(warnings);
+    }
+}
+
+void Trial::require_output(const std::string& name) const {
+    if (const Parameter& named = values_.parameter(name);
+        named.space != AddressSpace::global || named.is_const || values_.is_null(named)) {
+        reject<UsageError>("'{}' is not an output of {}", name, values_.kernel().signature());
+    }
+}
+
+Argument Trial::bind(const Parameter& parameter) {
     if (parameter.space == AddressSpace::local) {
         const ValueType type = parameter.type.size != 0 ? parameter.type : ValueType::of(Scalar::uint8);
-        arguments_.push_back(Argument::local(type, values_.local_count(parameter)));
-        return;
+        return Argument::local(type, values_.local_count(parameter));
+    }
+    if (parameter.is_sampler) {
+        return samplers_.emplace_back(values_.sampler(parameter));
+    }
+    if (values_.is_null(parameter)) {
+        return null_buffers_.emplace_back(context_,
+                                          parameter.type.size != 0 ? parameter.type : ValueType::of(Scalar::uint8));
     }
     const Input& input = values_.input(parameter.name);
     Slot& slot = slots_.emplace_back(Slot{parameter, input, input.device_bytes()});
     if (parameter.space == AddressSpace::none) {
-        arguments_.push_back(Argument::value(input.type, slot.bytes.data()));
-    } else if (slot.bytes.empty()) {
-        reject("parameter '{}': its array is empty", parameter.declaration());
-    } else {
-        slot.buffer.emplace(context_, input.type, 0, BufferOptions{.name = parameter.name});
-        slot.restore();
-        arguments_.emplace_back(*slot.buffer);
+        return Argument::value(input.type, slot.bytes.data());
     }
+    if (slot.bytes.empty()) {
+        reject("parameter '{}': its array is empty", parameter.declaration());
+    }
+    if (input.image) {
+        slot.image.emplace(context_, input.image->size, input.image->format, uninitialized,
+                           ImageOptions{parameter.name});
+    } else if (job_.debug && parameter.is_const) {
+        slot.buffer = read_only_buffer(context_, input.type, volume(input.extent), parameter.name);
+    } else {
+        slot.buffer.emplace(context_, input.type, volume(input.extent), uninitialized,
+                            BufferOptions{.name = parameter.name});
+    }
+    slot.restore();
+    return slot.image ? Argument(*slot.image) : Argument(*slot.buffer);
+}
+
+std::vector<const Parameter*> Trial::buffer_parameters() const {
+    std::vector<const Parameter*> parameters;
+    for (const Slot& slot : slots_) {
+        if (slot.buffer) {
+            parameters.push_back(&slot.parameter);
+        }
+    }
+    return parameters;
 }
 
 Range Trial::make_range() {
@@ -75,25 +127,59 @@ Range Trial::make_range() {
     return job_.round_up ? range.rounded_up() : range;
 }
 
-Outputs Trial::run() {
-    try {
-        kernel_.guarded().launch(make_range(), arguments_);
-        context_.finish();
-    } catch (const DriverError& error) {
-        throw DriverError(
-            fmt::format("kernel '{}' failed on the device, as one does that goes far outside its buffers: {}",
-                        job_.kernel, error.what()),
-            error.code());
+void Trial::restore_outputs() {
+    for (Slot& slot : slots_) {
+        if (has_launched_ && slot.is_output()) {
+            slot.restore();
+        }
     }
+    has_launched_ = true;
+}
+
+Outputs Trial::launch(const Kernel& kernel) {
+    restore_outputs();
+    kernel.launch(make_range(), arguments_);
+    context_.finish();
     Outputs outputs;
     for (const Slot& slot : slots_) {
         if (slot.is_output()) {
-            std::string bytes(slot.bytes.size(), '\0');
-            slot.buffer->view().download({bytes.data(), slot.buffer->count(), slot.input.type});
-            outputs.emplace_back(slot.parameter.name, slot.input.from_device(std::move(bytes)));
+            outputs.emplace_back(slot.parameter.name, slot.input.from_device(slot.download()));
         }
     }
     return outputs;
+}
+
+Outputs Trial::launch_guarded(const MarginChoices& margins) {
+    for (std::size_t index = 0; index < arguments_.size(); ++index) {
+        const auto chosen = margins.find(kernel().parameters[index].name);
+        arguments_[index].set_margins(chosen != margins.end() ? chosen->second : plain_margins);
+    }
+    return launch(kernel_.guarded());
+}
+
+Outputs Trial::run() {
+    try {
+        Outputs outputs = launch_guarded();
+        check_for_stray_reads(*this, outputs);
+        return outputs;
+    } catch (const OutOfBounds& error) {
+        reject<OutOfBounds>("{}{}", error.what(), debug_hint);
+    } catch (const DriverError& error) {
+        throw DriverError(
+            fmt::format("kernel '{}' failed on the device, as one does that goes far outside its buffers: {}{}",
+                        job_.kernel, error.what(), debug_hint),
+            error.code());
+    }
+}
+
+std::vector<std::string> Trial::changed_inputs() const {
+    std::vector<std::string> names;
+    for (const Slot& slot : slots_) {
+        if (slot.buffer && !slot.is_output() && slot.download() != slot.bytes) {
+            names.push_back(slot.parameter.name);
+        }
+    }
+    return names;
 }
 
 Timing Trial::time() {
@@ -111,11 +197,7 @@ Timing Trial::time() {
         context_.reset_profile();
     }
     for (std::size_t done = 0; goes_on(done); ++done) {
-        for (Slot& slot : slots_) {
-            if (slot.is_output()) {
-                slot.restore();
-            }
-        }
+        restore_outputs();
         unguarded.launch(range, arguments_);
         context_.finish();
     }
@@ -127,8 +209,8 @@ Timing Trial::time() {
     return {};
 }
 
-Differences check_expected(const Context& context, const RunJob& job, const std::string& name, const Array& output) {
-    const Array expected = read_npy(job.expected.at(name), context.device().max_allocation);
+Differences check_expected(const RunJob& job, const std::string& name, const Array& output, std::size_t limit) {
+    const Array expected = read_array(job.expected.at(name), limit);
     // The file says what a struct's bytes mean.
     if (output.item.is_opaque() && output.bytes.size() == expected.bytes.size()) {
         return differences(name, {expected.item, expected.shape, output.bytes}, expected, job.tolerance);

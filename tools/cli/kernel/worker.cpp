@@ -1,6 +1,7 @@
 #include "worker.hpp"
 
 #include "../messages.hpp"
+#include "jobs.hpp"
 #include "os/program.hpp"
 
 #include <clbuf/error.hpp>
@@ -52,7 +53,8 @@ void serve_requests(const std::string& address, const std::function<void()>& job
     }
 }
 
-Worker::Worker(const std::vector<std::string>& arguments, std::vector<std::string> launcher) {
+Worker::Worker(const std::vector<std::string>& arguments, std::vector<std::string> launcher)
+    : is_plain_(launcher.empty()) {
     std::vector<std::string> words = std::move(launcher);
     words.insert(words.end(), {os::own_program().string(), worker_command, channel_option, channel_.address()});
     words.insert(words.end(), arguments.begin(), arguments.end());
@@ -96,12 +98,13 @@ void Worker::dismiss() {
 void Worker::reap() {
     usable_ = false;
     const os::Ending ending = process_->wait();
+    const std::string_view hint = is_plain_ ? debug_hint : "";
     if (!ending.crash.empty()) {
-        reject("the run crashed: {}{}", ending.crash,
-               ending.stray_access ? "; the kernel probably went far outside its buffers" : "");
+        reject("the run crashed: {}{}{}", ending.crash,
+               ending.stray_access && is_plain_ ? "; the kernel probably went far outside its buffers" : "", hint);
     }
     if (ending.status != 0) {
-        reject("the run crashed, with exit status {}", ending.status);
+        reject("the run crashed, with exit status {}{}", ending.status, hint);
     }
 }
 

@@ -43,6 +43,8 @@ private:
     std::future<std::optional<std::string>> reply_;
     std::optional<os::Process> process_;
     bool usable_ = true;
+    /// Whether it runs with no launcher, so that one could tell more about a crash.
+    bool is_plain_;
 };
 
 /// The worker's side: runs `job` for each request on the channel at `address`, until it is dismissed.
