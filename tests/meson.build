@@ -19,7 +19,8 @@ test_support = declare_dependency(
 # Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
 test_suites = {}
 core_tests = []
-foreach folder : ['device', 'memory', 'context', 'buffer', 'image', 'kernel', 'algorithm', 'cli', 'reliability', 'drivers']
+foreach folder : ['device', 'memory', 'context', 'buffer', 'image', 'kernel', 'algorithm', 'cli', 'reliability', 'drivers',
+    'corpus']
   subdir(folder)
 endforeach
 test_suites += {'core': {'sources': core_tests, 'dependencies': [opencl, spdlog, test_json], 'depends': statics_at_exit,

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <clbuf/margins.hpp>
+#include <clbuf/native.hpp>
 #include <clbuf/raw_buffer.hpp>
 #include <clbuf/sampler.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace clbuf {
@@ -27,6 +29,34 @@ inline WithOffset with_offset(RawView view) {
     return {std::move(view)};
 }
 
+/// What the caller knows of a kernel's use of a view, and the signature does not say.
+enum class Assurance : std::uint8_t { none, only_read, may_overlap };
+
+/// A view with an assurance. only_read() and may_overlap() make one.
+struct Assured {
+    RawView view;
+    Assurance assurance;
+    bool with_offset = false;
+};
+
+/// Says that the kernel only reads this view, although its parameter is not const. So the view may be const, and may
+/// overlap others. If the kernel writes one of those, it reads a copy that was made before the launch.
+inline Assured only_read(RawView view) {
+    return {std::move(view), Assurance::only_read};
+}
+inline Assured only_read(WithOffset given) {
+    return {std::move(given.view), Assurance::only_read, true};
+}
+
+/// Says that the kernel means to share this view's bytes with other arguments, although it writes them. None is copied,
+/// so each must be aligned or go with_offset(), and guard mode leaves them alone.
+inline Assured may_overlap(RawView view) {
+    return {std::move(view), Assurance::may_overlap};
+}
+inline Assured may_overlap(WithOffset given) {
+    return {std::move(given.view), Assurance::may_overlap, true};
+}
+
 /// One kernel argument, with its type known at run time. Like `std::string_view`, it refers to what it was made from.
 class Argument {
 public:
@@ -39,6 +69,15 @@ public:
     Argument(const RawView& view) : kind_(Kind::memory), is_const_(view.is_const()), view_(&view) {}
     Argument(const WithOffset& given)
         : kind_(Kind::memory_with_offset), is_const_(given.view.is_const()), view_(&given.view) {}
+    Argument(const Assured& given)
+        : kind_(given.with_offset ? Kind::memory_with_offset : Kind::memory), is_const_(given.view.is_const()),
+          assurance_(given.assurance), view_(&given.view) {}
+
+    /// Passes a null pointer, for a buffer that the kernel can do without.
+    Argument(std::nullptr_t) : kind_(Kind::memory) {}
+    /// Passes a buffer or an image of the host's own. Its type is not checked, and its use is ordered only by the
+    /// queue.
+    Argument(cl_mem memory) : kind_(Kind::memory), data_(memory) {}
 
     Argument(Image& image) : kind_(Kind::image), data_(&image) {}
     Argument(const Image& image) : kind_(Kind::image), is_const_(true), data_(&image) {}
@@ -59,10 +98,13 @@ public:
     Kind kind() const noexcept { return kind_; }
     /// The type of the value, or of each value in the memory.
     const ValueType& type() const noexcept { return view_ != nullptr ? view_->type() : type_; }
-    /// The buffer or view, or null for any other kind.
+    /// The buffer or view, or null for any other kind, for a null pointer and for a `cl_mem`.
     const RawView* view() const noexcept { return view_; }
     /// Whether the memory must not be written.
     bool is_const() const noexcept { return is_const_; }
+    Assurance assurance() const noexcept { return assurance_; }
+    /// The host's own memory, or null for anything else.
+    cl_mem native() const noexcept { return const_cast<cl_mem>(data_of<std::remove_pointer_t<cl_mem>>(Kind::memory)); }
     /// The bytes of a value, or null for any other kind.
     const void* data() const noexcept { return data_of<void>(Kind::value); }
     /// The image or the sampler, or null for any other kind.
@@ -86,6 +128,7 @@ private:
 
     Kind kind_;
     bool is_const_ = false;
+    Assurance assurance_ = Assurance::none;
     Margins margins_;
     const RawView* view_ = nullptr;
     ValueType type_;

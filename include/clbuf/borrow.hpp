@@ -6,7 +6,8 @@
 namespace clbuf {
 
 /// A buffer that is lent to raw OpenCL code until this object is destroyed. Commands enqueued on queue() meanwhile run
-/// after clbuf's earlier work on the buffer and before its later work. Until then, using it through clbuf is an error.
+/// after clbuf's earlier work on the buffer and before its later work. Until then, using it through clbuf is an error,
+/// except to borrow a view that does not overlap this one.
 class Borrow {
 public:
     /// The sub-buffer of exactly the borrowed bytes. It is null for an empty view.

@@ -2,6 +2,7 @@
 
 #include <clbuf/argument.hpp>
 #include <clbuf/export.hpp>
+#include <clbuf/native.hpp>
 #include <clbuf/range.hpp>
 
 #include <array>
@@ -32,10 +33,14 @@ enum class ImageAccess { none, read_only, write_only, read_write };
 /// One parameter of a kernel.
 struct CLBUF_API Parameter {
     std::string name;
-    std::string type_name; ///< The type as it was declared, without qualifiers or `*`.
+    /// The type as it was declared, without qualifiers or `*`. That of a pointer to an array is like "float[4]".
+    std::string type_name;
+    /// The same, but for a typedef the built-in type that it stands for, if any: "float" for `typedef float real`.
+    std::string resolved_name;
     AddressSpace space = AddressSpace::none;
     bool is_const = false; ///< Whether the kernel cannot write through it.
-    /// The value's or pointee's type. A typedef counts as a struct. The size is 0 for `void`, images and samplers.
+    /// The value's or pointee's type, behind any typedef. The size is 0 for `void`, opaque structs, images and
+    /// samplers.
     ValueType type;
     ImageAccess access = ImageAccess::none;
     std::size_t image_dimensions = 0; ///< 2 for an `image2d_t`, 3 for an `image3d_t`, and otherwise 0.
@@ -51,9 +56,14 @@ struct CLBUF_API Parameter {
 struct CLBUF_API KernelInfo {
     std::string name;
     std::vector<Parameter> parameters;
-    std::size_t local_memory = 0;   ///< The bytes of local memory that it declares itself.
-    std::size_t private_memory = 0; ///< The bytes of private memory for each work-item.
+    /// The bytes of local memory that it declares itself.
+    std::size_t local_memory = 0;
+    /// The bytes of private memory for each work-item. It is 0 on a driver that `hides_private_memory`.
+    std::size_t private_memory = 0;
     std::size_t max_work_group_size = 0;
+    /// The largest work-group that a launch gets when it names none. It is less where a larger group's private arrays
+    /// might overflow the driver's stack.
+    std::size_t safe_work_group_size = 0;
     Range::Sizes required_group{}; ///< Its `reqd_work_group_size`, or all zero.
 
     /// Spells the name and the parameters, such as "scale(global float* points, float factor)".
@@ -84,6 +94,10 @@ public:
     const std::string& name() const noexcept;
     /// The kernel's signature and limits, which a reload may change.
     KernelInfo info() const;
+
+    /// The driver's kernel, which is valid until the module is reloaded. The caller must not release it. Each launch
+    /// sets all of its arguments, so raw code must set its own again, and must not race with one.
+    cl_kernel native() const;
 
 private:
     friend class Module;

@@ -18,8 +18,8 @@ namespace detail {
 struct ModuleState;
 } // namespace detail
 
-/// How to build a module. An `#include` is looked for beside the including file, then in `include_folders`,
-/// then in `sources`. Code that is itself in memory has no folder beside it, and looks in `sources` first.
+/// How to build a module. The driver's preprocessor looks for an `#include` beside the including file, in
+/// `include_folders`, in the flags' `-I` folders, beside the main file, and then in `sources`.
 struct ModuleOptions {
     /// The macros to define, each with its value.
     std::map<std::string, std::string> defines;
@@ -56,6 +56,9 @@ public:
     /// The compiler's warnings, as `file:line:column: warning: message` lines.
     std::string warnings() const;
 
+    /// The driver's program, which is valid until the module is reloaded. The caller must not release it.
+    cl_program native() const;
+
     /// Rebuilds if a file or an include has changed, and moves every Kernel of this module to the new code.
     /// An edit that does not compile, removes a kernel in use or breaks a TypedKernel throws BuildError, once, and the
     /// last good build stays. Returns true when a change took effect, which includes undoing a broken edit.
@@ -74,10 +77,12 @@ private:
 CLBUF_API bool reload_if_changed(const Context& context);
 
 /// Writes newly built modules to the disk cache now. Otherwise that waits until the context and its modules are gone,
-/// or the process exits, so that it never delays a result.
+/// or the process exits, so that it never delays a result. On a driver that `compiles_for_binary`, it also waits for a
+/// second run that builds the module.
 CLBUF_API void save_modules(const Context& context);
 
-/// The paths on disk that loading `file` reads, or tries and finds nothing at: what a file watcher has to watch.
+/// The paths on disk that loading `file` may read, or tries and finds nothing at: what a file watcher has to watch.
+/// Where macros make up an include's name, a new file adds to the list, so watch the folders too.
 CLBUF_API std::vector<std::filesystem::path> source_paths(const std::filesystem::path& file,
                                                           const ModuleOptions& options = {});
 

@@ -27,6 +27,14 @@ struct Quirks {
     bool image_copies_need_root = false;
     /// Its contexts share compiler state without a common lock.
     bool builds_one_at_a_time = false;
+    /// It compiles every kernel of a program once more to give the binary.
+    bool compiles_for_binary = false;
+    /// It reports the same private memory for every kernel.
+    bool hides_private_memory = false;
+    /// It keeps the private memory of a whole work-group on one thread's stack, and picks groups that overflow it.
+    bool groups_share_a_stack = false;
+    /// It knows images and samplers by their types' names, so a typedef of one gives wrong results or a crash.
+    bool misreads_image_typedefs = false;
 
     // Shortcuts that hold, although OpenCL does not promise them.
 

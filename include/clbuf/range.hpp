@@ -30,7 +30,7 @@ public:
     Range(Count x, Count y) : dimensions_(2), size_{x.value, y.value, 1} {}
     Range(Count x, Count y, Count z) : dimensions_(3), size_{x.value, y.value, z.value} {}
 
-    /// Sets the work-group size, which is otherwise the kernel's required one or the driver's choice.
+    /// Sets the work-group size, which is otherwise the kernel's required one or one that is safe for it.
     [[nodiscard]] Range groups_of(Count x, Count y = 1, Count z = 1) const {
         if (x.value == 0 || y.value == 0 || z.value == 0) {
             throw ArgumentError("a work-group size cannot be 0");

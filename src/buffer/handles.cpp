@@ -44,11 +44,26 @@ Submitter prepare_to_lend(const RawView& view) {
     return Submitter(storage);
 }
 
+/// OpenCL lets sub-buffers be used at the same time as long as they do not overlap.
+void require_free_to_borrow(const RawView& view) {
+    const Storage& storage = storage_of(view);
+    const std::size_t start = Access::offset_bytes(view);
+    for (const Storage::Loaned& loan : storage.loans) {
+        if (loan.mapped) {
+            fail("cannot borrow {} while it is mapped", storage.title());
+        }
+        if (std::max(start, loan.offset) < std::min(start + view.size_bytes(), loan.offset + loan.size)) {
+            fail("cannot borrow bytes {} to {} of {} while bytes {} to {} are borrowed", start,
+                 start + view.size_bytes(), storage.title(), loan.offset, loan.offset + loan.size);
+        }
+    }
+}
+
 /// The sub-buffer of exactly a view's bytes, or null for an empty view.
 cl::Buffer exact_handle(Submitter& commands, const RawView& view) {
-    const Storage& storage = storage_of(view);
-    require_no_loans(storage, "take the native handle of");
-    const Place place = checked_place(commands.lock(), view, false);
+    Storage& storage = storage_of(view);
+    require_fit(view);
+    const Place place{&storage, Access::offset_bytes(view)};
     if (view.empty()) {
         return {};
     }
@@ -69,6 +84,7 @@ using namespace detail;
 
 cl_mem RawView::native() const {
     Submitter commands = prepare_to_lend(*this);
+    require_no_loans(storage_of(*this), "take the native handle of");
     const cl::Buffer handle = exact_handle(commands, *this);
     if (handle() != nullptr) {
         storage_->exposed.try_emplace({offset_bytes_, size_bytes()}, handle);
@@ -84,6 +100,7 @@ Borrow RawView::borrow(cl_command_queue queue) const {
     Submitter commands = prepare_to_lend(*this);
     cl::CommandQueue raw_queue =
         queue != nullptr ? retain_host_queue(queue, commands.lock()->context()) : commands.queue().handle();
+    require_free_to_borrow(*this);
     cl::Buffer handle = exact_handle(commands, *this);
     Borrow borrowed;
     borrowed.queue_ = raw_queue();

@@ -21,6 +21,10 @@ Quirks pocl_quirks(Version version, bool is_local_cpu) {
             .aborts_on_late_allocation = is_local_cpu,
             .image_copies_need_root = true,
             .builds_one_at_a_time = true,
+            .compiles_for_binary = true,
+            .hides_private_memory = true,
+            .groups_share_a_stack = is_local_cpu,
+            .misreads_image_typedefs = true,
             .mappings_persist = is_local_cpu};
 }
 
@@ -55,7 +59,8 @@ Quirks quirks_of(const Device& device, std::string_view version_text) {
     if (device.platform == "rusticl") {
         return rusticl_quirks(version);
     }
-    return {.tested = device.driver_version == "Oclgrind 21.10"};
+    return {.tested = device.driver_version == "Oclgrind 21.10",
+            .hides_private_memory = device.driver_version.starts_with("Oclgrind")};
 }
 
 bool is_emulator(std::string_view name) {

@@ -83,7 +83,9 @@ void require_repeatable(const KernelInfo& kernel, std::span<const AppendingArgum
             continue;
         }
         const auto& argument = std::get<Argument>(given);
-        if ((argument.view() != nullptr || argument.image() != nullptr) && index < kernel.parameters.size()) {
+        const bool is_memory =
+            argument.view() != nullptr || argument.image() != nullptr || argument.native() != nullptr;
+        if (is_memory && argument.assurance() != Assurance::only_read && index < kernel.parameters.size()) {
             if (const Parameter& parameter = kernel.parameters[index];
                 parameter.space == AddressSpace::global && !parameter.is_const) {
                 fail(

@@ -18,12 +18,12 @@ private:
     void transfer(Program& program) { (*this)(program.kernels, program.warnings); }
     void transfer(KernelInfo& kernel) {
         (*this)(kernel.name, kernel.parameters, kernel.local_memory, kernel.private_memory, kernel.max_work_group_size,
-                kernel.required_group);
+                kernel.safe_work_group_size, kernel.required_group);
     }
     void transfer(Parameter& parameter) {
-        (*this)(parameter.name, parameter.type_name, parameter.space, parameter.is_const, parameter.type.scalar,
-                parameter.type.lanes, parameter.type.size, parameter.access, parameter.image_dimensions,
-                parameter.is_sampler);
+        (*this)(parameter.name, parameter.type_name, parameter.resolved_name, parameter.space, parameter.is_const,
+                parameter.type.scalar, parameter.type.lanes, parameter.type.size, parameter.access,
+                parameter.image_dimensions, parameter.is_sampler);
     }
     template <class T>
     void transfer(std::vector<T>& items) {

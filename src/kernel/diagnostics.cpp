@@ -13,7 +13,7 @@
 namespace clbuf::detail {
 namespace {
 
-/// Undoes the flattener's quoting of a file name.
+/// Undoes line_directive()'s quoting of a file name.
 std::string from_literal(std::string_view quoted) {
     std::string text;
     for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
@@ -31,16 +31,20 @@ struct SourcePlace {
     std::size_t line = 0;
 };
 
-/// Where the lines of a flattened text came from.
+/// Where the lines of a driver's text came from.
 class Origins {
 public:
-    explicit Origins(std::string_view flattened) {
+    explicit Origins(std::string_view text) {
         std::string file;
-        for (const SourceLine& each : split_lines(flattened)) {
-            if (const auto number = each.directive == "line" ? parse_number(each.first_word()) : std::nullopt) {
-                const std::string_view literal = trimmed(std::string_view(each.code).substr(each.first_word().size()));
+        for (std::size_t next_line = 1; !text.empty();) {
+            const char* const start = text.data();
+            const Directive directive = as_directive(take_line(text)).value_or(Directive());
+            next_line += std::count(start, text.data(), '\n');
+            const std::string_view digits = leading_word(directive.rest);
+            if (const auto number = directive.name == "line" ? parse_number(digits) : std::nullopt) {
+                const std::string_view literal = trimmed(std::string_view(directive.rest).substr(digits.size()));
                 file = literal.empty() ? file : from_literal(literal);
-                runs_[each.next_number] = {file, *number};
+                runs_[next_line] = {file, *number};
             }
         }
     }
@@ -51,7 +55,7 @@ public:
     }
 
 private:
-    std::map<std::size_t, SourcePlace> runs_{{0, {}}}; ///< The key is where each run starts in the flattened text.
+    std::map<std::size_t, SourcePlace> runs_{{0, {}}}; ///< The key is where each run starts in the text.
 };
 
 /// Takes ":NUMBER" off the front of `text`.
@@ -65,7 +69,7 @@ std::optional<std::size_t> take_number(std::string_view& text) {
 }
 
 /// PoCL writes "error: PLACE: message" or, in a macro, "error: PLACE <Spelling=PLACE>: message".
-/// Other drivers write "PLACE: error: message", and NVIDIA's place is a line of the flattened text.
+/// Other drivers write "PLACE: error: message", and NVIDIA's place ignores `#line`.
 std::string readable_line(std::string_view line, const Origins& origins) {
     std::string_view severity;
     for (const std::string_view word : {"error: ", "warning: ", "note: "}) {
@@ -90,20 +94,31 @@ std::string readable_line(std::string_view line, const Origins& origins) {
     return std::string(line);
 }
 
-/// Recognises lines that tell the user nothing: PoCL's and Intel's reports of progress, and what NVIDIA says of every
-/// kernel.
+/// Recognises lines that tell the user nothing: PoCL's and Intel's reports of progress, that the main file was
+/// included, and what NVIDIA says of every kernel.
 bool is_noise(std::string_view line) {
     constexpr std::array starts{"Compilation ", "Linking ",  "Device build ", "Options used by",
                                 "remark: ",     "Kernel \"", "Done."};
     return std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); }) ||
+           line.starts_with("In file included from <") ||
            (line.starts_with("Device ") && line.find(" failed to build") != std::string_view::npos) ||
            line.find("is a kernel, so overriding noinline attribute") != std::string_view::npos;
 }
 
 } // namespace
 
-std::string readable_log(std::string_view log, std::string_view flattened) {
-    const Origins origins(trimmed(log).empty() ? "" : flattened);
+std::string line_directive(std::size_t line, std::string_view file) {
+    std::string literal;
+    for (const char letter : file) {
+        const auto byte = static_cast<unsigned char>(letter);
+        const bool plain = byte >= ' ' && byte <= '~' && letter != '"' && letter != '\\' && letter != '?';
+        literal += plain ? std::string(1, letter) : fmt::format("\\{:03o}", byte);
+    }
+    return fmt::format("#line {} \"{}\"\n", line, literal);
+}
+
+std::string readable_log(std::string_view log, std::string_view text) {
+    const Origins origins(log.find("<kernel>") == std::string_view::npos ? "" : text);
     std::vector<std::string> lines;
     std::set<std::string> warnings;
     std::istringstream stream{std::string(trimmed(log))};

@@ -5,8 +5,10 @@
 
 namespace clbuf::detail {
 
-/// Rewrites a driver's build log for a flattened text as `file:line:column: severity: message` lines, with the user's
-/// files and lines.
-std::string readable_log(std::string_view log, std::string_view flattened);
+/// A `#line` directive, with its newline.
+std::string line_directive(std::size_t line, std::string_view file);
+
+/// Rewrites a driver's build log as `file:line:column: severity: message` lines. `text` is what the driver was given.
+std::string readable_log(std::string_view log, std::string_view text);
 
 } // namespace clbuf::detail

@@ -16,9 +16,23 @@ namespace {
 Range::Sizes default_group(unsigned dimensions, const KernelInfo& kernel, const Device& device) {
     constexpr std::array<Range::Sizes, 3> usual{{{256, 1, 1}, {32, 8, 1}, {16, 4, 4}}};
     Range::Sizes group = usual.at(dimensions - 1);
-    std::size_t room = std::bit_floor(kernel.max_work_group_size);
+    std::size_t room = std::bit_floor(kernel.safe_work_group_size);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         group[axis] = std::min({group[axis], room, std::bit_floor(device.max_work_item_sizes[axis])});
+        room /= group[axis];
+    }
+    return group;
+}
+
+/// The largest safe group that divides an exact range, taking the first axis first.
+Range::Sizes dividing_group(const Range::Sizes& size, const KernelInfo& kernel, const Device& device) {
+    Range::Sizes group{};
+    std::size_t room = kernel.safe_work_group_size;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        group[axis] = std::min({size[axis], room, device.max_work_item_sizes[axis]});
+        while (size[axis] % group[axis] != 0) {
+            --group[axis];
+        }
         room /= group[axis];
     }
     return group;
@@ -54,6 +68,8 @@ Geometry resolve(const Range& range, const KernelInfo& kernel, const Device& dev
     Geometry geometry{range.size(), range.group()[0] != 0 ? range.group() : kernel.required_group};
     if (geometry.group[0] == 0 && range.rounds_up()) {
         geometry.group = default_group(range.dimensions(), kernel, device);
+    } else if (geometry.group[0] == 0 && kernel.safe_work_group_size < kernel.max_work_group_size && !range.empty()) {
+        geometry.group = dividing_group(range.size(), kernel, device);
     }
     if (const std::size_t limit = std::min(kernel.max_work_group_size, device.max_work_item_sizes[0]);
         range.shrinks_groups() && geometry.group[0] > limit) {

@@ -14,6 +14,14 @@ void match_image_access(const KernelInfo& kernel, const Parameter& parameter, bo
     }
 }
 
+void ImageArguments::require_plain_type(const Parameter& parameter) const {
+    if (commands_.engine().device.quirks.misreads_image_typedefs && parameter.type_name != parameter.resolved_name) {
+        refuse(kernel_, parameter,
+               fmt::format("this driver miscompiles a typedef of {0}. Write {0} itself, or a macro",
+                           parameter.resolved_name));
+    }
+}
+
 Storage& ImageArguments::checked_storage(const Parameter& parameter, const Image& image) const {
     try {
         Storage& storage = storage_of(image);
@@ -37,6 +45,7 @@ Storage& ImageArguments::checked_storage(const Parameter& parameter, const Image
 }
 
 cl_mem ImageArguments::bind_image(const Parameter& parameter, const Argument& argument) {
+    require_plain_type(parameter);
     match_image_access(kernel_, parameter, argument.is_const());
     Storage& image = checked_storage(parameter, *argument.image());
     images_.push_back({&parameter, &image});
@@ -44,6 +53,7 @@ cl_mem ImageArguments::bind_image(const Parameter& parameter, const Argument& ar
 }
 
 cl_sampler ImageArguments::bind_sampler(const Parameter& parameter, const Sampler& sampler) const {
+    require_plain_type(parameter);
     // In the order of Addressing.
     constexpr std::array<cl_addressing_mode, 5> modes{CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
                                                       CL_ADDRESS_MIRRORED_REPEAT, CL_ADDRESS_NONE};

@@ -31,6 +31,7 @@ private:
         Storage* image;
     };
 
+    void require_plain_type(const Parameter& parameter) const;
     Storage& checked_storage(const Parameter& parameter, const Image& image) const;
 
     Submitter& commands_;

@@ -42,6 +42,11 @@ struct BoundView {
     bool with_offset;
     bool is_constant;
     Margins margins;
+    Assurance assurance;
+    /// It overlaps another view, one of them is written, and both have to be the same bytes to the kernel.
+    bool is_shared = false;
+    /// It is only read, and overlaps a view that is written.
+    bool needs_snapshot = false;
     StagedView* staged = nullptr;
 
     /// Where the kernel finds it.
@@ -63,6 +68,10 @@ public:
         std::size_t local_memory = kernel_.local_memory;
         cl_uint index = 0;
         for (const Argument& argument : arguments) {
+            if (argument.kind() == Argument::Kind::memory && argument.view() == nullptr) [[unlikely]] {
+                bind_native(index++, argument.native());
+                continue;
+            }
             match_kind(kernel_, kernel_.parameters[index], argument.kind());
             if (argument.kind() == Argument::Kind::value) {
                 bind_value(index, argument.type(), argument.data());
@@ -86,8 +95,7 @@ public:
     bool find_staged(std::list<StagedView>& all, bool guarded) {
         for (BoundView& bound : views_) {
             const auto is_equal = [&](const auto& other) { return other.view->same_memory(*bound.view); };
-            if (!bound.view->empty() && (guarded || !is_usable_in_place(bound)) &&
-                std::ranges::none_of(all, is_equal)) {
+            if (!bound.view->empty() && needs_copy(bound, guarded) && std::ranges::none_of(all, is_equal)) {
                 StagedView& staged = all.emplace_back();
                 staged.view = bound.view;
                 if (guarded) {
@@ -151,12 +159,24 @@ private:
     void bind_value(cl_uint index, const ValueType& type, const void* data) const {
         const Parameter& parameter = kernel_.parameters[index];
         ConvertedValue converted;
-        set(index, parameter.type.size, match_value(kernel_, parameter, type, data, converted));
+        set(index, parameter.type.size != 0 ? parameter.type.size : type.size,
+            match_value(kernel_, parameter, type, data, converted));
+    }
+
+    void bind_native(cl_uint index, cl_mem memory) const {
+        const Parameter& parameter = kernel_.parameters[index];
+        if (memory == nullptr || !parameter.is_image()) {
+            match_kind(kernel_, parameter, Argument::Kind::memory);
+        }
+        if (memory != nullptr) {
+            match_native(kernel_, parameter, memory, commands_.lock()->context());
+        }
+        set(index, sizeof(cl_mem), &memory);
     }
 
     void bind_local(cl_uint index, const Argument& argument, std::size_t& total) const {
         const Parameter& parameter = kernel_.parameters[index];
-        match_pointee(kernel_, parameter, argument.type(), 1);
+        match_pointee(kernel_, parameter, argument.type(), 1, argument.kind());
         // OpenCL refuses a size of 0.
         const auto size = product(std::max<std::size_t>(argument.count(), 1), argument.type().size);
         if (const std::size_t limit = commands_.engine().device.local_memory; !size || !fits(total, *size, limit)) {
@@ -173,20 +193,20 @@ private:
     void bind_view(cl_uint index, const Argument& argument) {
         const Parameter& parameter = kernel_.parameters[index];
         const RawView& view = *argument.view();
-        const BoundView bound{index,
-                              &view,
-                              place_of(parameter, argument),
-                              !parameter.is_const,
-                              argument.kind() == Argument::Kind::memory_with_offset,
-                              parameter.space == AddressSpace::constant,
-                              argument.margins()};
-        match_pointee(kernel_, parameter, view.type(), view.element_size());
-        for (const BoundView& other : views_) {
+        const bool writes = !parameter.is_const && argument.assurance() != Assurance::only_read;
+        BoundView bound{index,
+                        &view,
+                        place_of(parameter, argument, writes),
+                        writes,
+                        argument.kind() == Argument::Kind::memory_with_offset,
+                        parameter.space == AddressSpace::constant,
+                        argument.margins(),
+                        argument.assurance()};
+        match_pointee(kernel_, parameter, view.type(), view.element_size(), argument.kind());
+        for (BoundView& other : views_) {
             if (other.place.storage == bound.place.storage && (bound.writes || other.writes) &&
-                view.overlaps(*other.view) && !view.same_memory(*other.view)) {
-                refuse(kernel_, parameter,
-                       fmt::format("its view of {} overlaps the one given for '{}', and one of them is writable",
-                                   storage_of(view).title(), kernel_.parameters[other.index].name));
+                view.overlaps(*other.view) && !view.same_memory(*other.view)) [[unlikely]] {
+                settle_overlap(bound, other);
             }
         }
         views_.push_back(bound);
@@ -203,21 +223,51 @@ private:
         }
     }
 
-    Place place_of(const Parameter& parameter, const Argument& argument) const {
+    /// Two different views overlap, and the kernel may write one of them.
+    void settle_overlap(BoundView& bound, BoundView& other) const {
+        if (bound.assurance == Assurance::only_read || other.assurance == Assurance::only_read) {
+            (bound.writes ? other : bound).needs_snapshot = true;
+        } else if (bound.assurance == Assurance::may_overlap || other.assurance == Assurance::may_overlap) {
+            bound.is_shared = other.is_shared = true;
+        } else {
+            refuse(kernel_, kernel_.parameters[bound.index],
+                   fmt::format("its view of {} overlaps the one given for '{}', and one of them is writable. Pass "
+                               "only_read(view) for one that the kernel only reads, or else may_overlap(view)",
+                               storage_of(*bound.view).title(), kernel_.parameters[other.index].name));
+        }
+    }
+
+    bool needs_copy(const BoundView& bound, bool guarded) const {
+        if (!(guarded || bound.needs_snapshot || !is_usable_in_place(bound))) [[likely]] {
+            return false;
+        }
+        // Equal views share one copy, so none of them can have one if any must stay in place.
+        const bool stays = std::ranges::any_of(
+            views_, [&](const BoundView& other) { return other.is_shared && other.view->same_memory(*bound.view); });
+        if (stays && (bound.needs_snapshot || !(bound.with_offset || bound.view->is_aligned()))) {
+            refuse(kernel_, kernel_.parameters[bound.index],
+                   fmt::format("its view of {} would be copied, and so cannot share bytes with another argument. Start "
+                               "it at a multiple of {} bytes, or pass it with_offset()",
+                               storage_of(*bound.view).title(), commands_.engine().device.base_alignment));
+        }
+        return !stays;
+    }
+
+    Place place_of(const Parameter& parameter, const Argument& argument, bool writes) const {
         const RawView& view = *argument.view();
         try {
             Storage& storage = storage_of(view);
             if (&storage.engine != &commands_.engine()) {
                 fail("{} belongs to another context", storage.title());
             }
-            if (argument.is_const() && !parameter.is_const) {
-                fail("{} is const here, but the kernel may write it", storage.title());
+            if (argument.is_const() && writes) {
+                fail("{} is const here, but the kernel may write it. If it does not, pass only_read(view)",
+                     storage.title());
             }
-            if (storage.adopted &&
-                (storage.adopted->flags & (parameter.is_const ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY)) != 0) {
+            if (storage.adopted && (storage.adopted->flags & (writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
                 fail("the host's cl_mem behind {} is {}", storage.title(),
-                     parameter.is_const ? "CL_MEM_WRITE_ONLY, but the kernel reads it"
-                                        : "CL_MEM_READ_ONLY, but the kernel may write it");
+                     writes ? "CL_MEM_READ_ONLY, but the kernel may write it. If it does not, pass only_read(view)"
+                            : "CL_MEM_WRITE_ONLY, but the kernel reads it");
             }
             if (const std::size_t limit = storage.engine.device.constant_memory;
                 parameter.space == AddressSpace::constant && view.size_bytes() > limit) {

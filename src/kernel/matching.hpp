@@ -38,7 +38,7 @@ inline void match_kind(const KernelInfo& kernel, const Parameter& parameter, Arg
 
 /// Checks that a pointer parameter can walk over elements of `element_size` values of `type`.
 void match_pointee(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type,
-                   std::size_t element_size);
+                   std::size_t element_size, Argument::Kind kind);
 
 /// Room for a converted value: the largest is a `double3`.
 using ConvertedValue = std::array<std::byte, 32>;
@@ -46,6 +46,9 @@ using ConvertedValue = std::array<std::byte, 32>;
 /// Returns a value's bytes as the parameter takes them: `data` itself, or a conversion of it in `converted`.
 const void* match_value(const KernelInfo& kernel, const Parameter& parameter, const ValueType& type, const void* data,
                         ConvertedValue& converted);
+
+/// Checks what can be known of a host's own buffer or image, which is not null.
+void match_native(const KernelInfo& kernel, const Parameter& parameter, cl_mem memory, cl_context context);
 
 /// Checks a TypedKernel's parameters, as far as their types tell.
 void match_declaration(const KernelInfo& kernel, std::span<const Declared> declared);

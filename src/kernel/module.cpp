@@ -13,10 +13,8 @@ public:
     explicit ContextModules(const Context& context)
         : engine_(Access::state(context)->engine), cache_(make_driver_object<ProgramCache>(engine_)) {}
 
-    std::shared_ptr<ModuleState> make(Recipe recipe) {
-        std::error_code no_working_folder;
-        recipe.base = std::filesystem::current_path(no_working_folder);
-        recipe.kernel_folders = engine_->builds.kernel_folders;
+    std::shared_ptr<ModuleState> make(const std::filesystem::path& file, bool in_memory, ModuleOptions options) {
+        Recipe recipe(file, in_memory, std::move(options), engine_->builds.kernel_folders);
         auto made = make_driver_object<ModuleState>(engine_, cache_, std::move(recipe));
         const std::lock_guard lock(mutex_);
         std::erase_if(modules_, std::mem_fn(&std::weak_ptr<ModuleState>::expired));
@@ -44,14 +42,14 @@ private:
 } // namespace
 
 Module Module::load(const Context& context, const std::filesystem::path& file, const ModuleOptions& options) {
-    return Module(context.cached<ContextModules>().make({file, false, options}));
+    return Module(context.cached<ContextModules>().make(file, false, options));
 }
 
 Module Module::load(const Context& context, const Sources& sources, std::string_view file,
                     const ModuleOptions& options) {
-    Recipe recipe{file, true, options};
-    recipe.options.sources.insert(recipe.options.sources.begin(), sources);
-    return Module(context.cached<ContextModules>().make(std::move(recipe)));
+    ModuleOptions with_sources = options;
+    with_sources.sources.insert(with_sources.sources.begin(), sources);
+    return Module(context.cached<ContextModules>().make(file, true, std::move(with_sources)));
 }
 
 Module Module::from_source(const Context& context, std::string_view text, const ModuleOptions& options) {
@@ -82,6 +80,11 @@ std::string Module::warnings() const {
     return state_->build.warnings;
 }
 
+cl_program Module::native() const {
+    const std::lock_guard lock(state_->mutex);
+    return state_->build.handle();
+}
+
 bool Module::reload_if_changed() const {
     return reload_together({&state_, 1});
 }
@@ -91,11 +94,16 @@ bool reload_if_changed(const Context& context) {
 }
 
 void save_modules(const Context& context) {
-    context.cached<ContextModules>().cache().save();
+    context.cached<ContextModules>().cache().save(true);
 }
 
 const std::string& Kernel::name() const noexcept {
     return state_->name;
+}
+
+cl_kernel Kernel::native() const {
+    const Engine::Lock lock(*state_->module->engine);
+    return state_->entry->handle();
 }
 
 KernelInfo Kernel::info() const {

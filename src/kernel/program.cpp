@@ -8,8 +8,9 @@
 namespace clbuf::detail {
 namespace {
 
-cl_int run_build(const Engine& engine, const cl::Program& program, const std::string& flags) {
-    const std::string options = "-cl-kernel-arg-info " + flags;
+cl_int run_build(const Engine& engine, const cl::Program& program, const std::string& flags,
+                 bool with_argument_info = true) {
+    const std::string options = (with_argument_info ? "-cl-kernel-arg-info " : "") + flags;
     struct BuildMutex : std::mutex {};
     std::unique_lock alone(immortal<BuildMutex>(), std::defer_lock);
     if (engine.device.quirks.builds_one_at_a_time) {
@@ -20,20 +21,35 @@ cl_int run_build(const Engine& engine, const cl::Program& program, const std::st
     return status;
 }
 
+/// The driver names an include that it cannot find, but not where it looked.
+std::string where_includes_lie(const std::string& log, const Recipe& recipe) {
+    if (log.find("file not found") == std::string::npos) {
+        return "";
+    }
+    std::string note = "\nnote: includes are looked for beside the including file";
+    for (const std::filesystem::path& folder : recipe.options.include_folders) {
+        note += fmt::format(", in '{}'", folder.string());
+    }
+    return note;
+}
+
 } // namespace
 
-Program compile(Engine& engine, const std::string& text, const std::string& flags, std::string_view title) {
+Program compile(Engine& engine, const CompilerInput& input, const std::string& text, bool with_argument_info) {
+    const Recipe& recipe = input.sources().recipe();
+    const std::string title = recipe.file.string();
+    const std::string& flags = recipe.options.flags;
     const auto start = std::chrono::steady_clock::now();
     cl_int status = CL_SUCCESS;
     cl::Program program(engine.driver_context(), text, false, &status);
     check(status, "clCreateProgramWithSource", title);
-    status = run_build(engine, program, flags);
+    status = run_build(engine, program, input.options(), with_argument_info);
     std::string log;
     program.getBuildInfo(cl::Device(engine.device.native, true), CL_PROGRAM_BUILD_LOG, &log);
-    log = readable_log(log, text);
+    log = input.with_users_paths(readable_log(log, text));
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_BINARY) {
-        fail<BuildError>("'{}' did not build{}: {}\n{}", title, flags.empty() ? "" : " with " + flags,
-                         error_name(status), log);
+        fail<BuildError>("'{}' did not build{}: {}\n{}{}", title, flags.empty() ? "" : " with " + flags,
+                         error_name(status), log, where_includes_lie(log, recipe));
     }
     check(status, "clBuildProgram", title);
     engine.log(LogLevel::debug, "built '{}' in {:.1f} ms", title,

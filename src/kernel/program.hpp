@@ -1,6 +1,7 @@
 #pragma once
 
 #include "context/engine.hpp"
+#include "kernel/compiler_input.hpp"
 
 #include <clbuf/kernel.hpp>
 
@@ -15,10 +16,12 @@ struct Program {
     cl::Program handle;
     std::vector<KernelInfo> kernels;
     std::string warnings;
+    /// It is false if a file changed during the build, so that there is no telling what the driver read.
+    bool matches_sources = true;
 };
 
-/// Compiles a flattened text, leaving `kernels` empty. Throws BuildError, with the diagnostics under `title`.
-Program compile(Engine& engine, const std::string& text, const std::string& flags, std::string_view title);
+/// Compiles `text`, which is the input's own with any additions, and leaves `kernels` empty. Throws BuildError.
+Program compile(Engine& engine, const CompilerInput& input, const std::string& text, bool with_argument_info = true);
 
 /// The driver's form of a built program. PoCL compiles every kernel to make it, which takes long.
 std::string binary_of(const cl::Program& program);

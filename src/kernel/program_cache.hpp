@@ -16,14 +16,15 @@ public:
     ProgramCache& operator=(const ProgramCache&) = delete;
     ~ProgramCache() { save(); }
 
-    /// The program of a flattened text, from the cache or else from the compiler.
-    Program get(const std::string& text, const std::string& flags, std::string_view title);
+    /// The program of these files, from the cache or else from the compiler.
+    Program get(const SourceFiles& sources);
 
     /// Says that a program is not worth saving any more.
     void forget(const cl::Program& program);
 
-    /// Writes what is waiting. A failure is only logged.
-    void save() noexcept;
+    /// Writes what is waiting. A failure is only logged. Unless `all` is set, a program that awaits its second use
+    /// gets an empty entry, which tells a later run that it has been built before.
+    void save(bool all = false) noexcept;
 
     /// Held throughout a reload of any of the context's modules, and taken before any other lock.
     std::mutex reloading;
@@ -32,9 +33,11 @@ private:
     struct Unsaved {
         std::string key;
         Program program;
+        /// Whether its binary takes so long to make that only another use of the module would repay it.
+        bool awaits_second_use;
     };
 
-    std::optional<Program> find(const std::string& key, const std::string& flags);
+    std::optional<Program> find_unsaved(const std::string& key);
 
     std::shared_ptr<Engine> engine_;
     std::optional<DiskStore> store_;

@@ -1,7 +1,5 @@
 #include "kernel/reload.hpp"
 
-#include "kernel/source.hpp"
-
 #include <list>
 
 namespace clbuf::detail {
@@ -10,13 +8,13 @@ namespace {
 /// One module on its way to a new build.
 class Reload {
 public:
-    // Comparing texts, not times, sees a save by rename, two saves within one tick, and a file that hides an include.
+    // Comparing contents, not times, sees a save by rename, two saves within one tick, and a file that hides an
+    // include.
     explicit Reload(ModuleState& module) : module_(module) {
         try {
-            text_ = flatten(module.recipe);
+            seen_ = sources_.emplace(module.recipe).fingerprint();
         } catch (const Error& error) {
-            text_ = error.what();
-            readable_ = false;
+            seen_ = error.what();
         }
     }
     Reload(const Reload&) = delete;
@@ -28,18 +26,19 @@ public:
         }
     }
 
-    bool is_new() const { return text_ != module_.last_seen; }
-    bool is_outdated() const { return text_ != module_.build.text; }
+    bool is_new() const { return seen_ != module_.last_seen; }
+    bool is_outdated() const { return seen_ != module_.build.fingerprint; }
     bool failed_before() const { return module_.failed; }
 
     void compile() {
-        module_.last_seen = text_;
+        module_.last_seen = seen_;
         module_.failed = is_outdated(); // until check() has passed
-        if (!readable_) {
-            throw BuildError(text_);
+        if (!sources_) {
+            throw BuildError(seen_);
         }
         if (is_outdated()) {
-            spare_ = module_.compile(text_);
+            spare_ = module_.compile(*sources_);
+            module_.last_seen = spare_->fingerprint;
         }
     }
 
@@ -72,8 +71,8 @@ public:
 
 private:
     ModuleState& module_;
-    std::string text_;
-    bool readable_ = true;
+    std::optional<SourceFiles> sources_;
+    std::string seen_;           ///< Their fingerprint, or why they cannot be read.
     std::optional<Build> spare_; ///< The new build, and after the swap the old one.
     std::unique_lock<std::mutex> users_lock_;
 };

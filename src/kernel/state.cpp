@@ -1,17 +1,17 @@
 #include "kernel/state.hpp"
 
 #include "kernel/matching.hpp"
-#include "kernel/source.hpp"
 
 namespace clbuf::detail {
 
-Build::Build(Program program, std::string flattened)
-    : text(std::move(flattened)), handle(std::move(program.handle)), warnings(std::move(program.warnings)) {
+Build::Build(Program program, const SourceFiles& sources)
+    : fingerprint(program.matches_sources ? sources.fingerprint() : ""), handle(std::move(program.handle)),
+      warnings(std::move(program.warnings)) {
     for (const KernelInfo& info : program.kernels) {
         cl_int status = CL_SUCCESS;
         cl::Kernel kernel(handle, info.name.c_str(), &status);
         check(status, "clCreateKernel", info.name);
-        // See with_fillers().
+        // See fillers_for() in describe.cpp.
         if (info.parameters.empty() && query<cl_uint>(kernel, CL_KERNEL_NUM_ARGS) == 1) {
             check(kernel.setArg(0, cl_int{0}), "clSetKernelArg", info.name);
         }
@@ -20,11 +20,11 @@ Build::Build(Program program, std::string flattened)
 }
 
 ModuleState::ModuleState(std::shared_ptr<Engine> owner, std::shared_ptr<ProgramCache> programs, Recipe given)
-    : engine(std::move(owner)), cache(std::move(programs)), recipe(std::move(given)), build(compile(flatten(recipe))),
-      last_seen(build.text) {}
+    : engine(std::move(owner)), cache(std::move(programs)), recipe(std::move(given)),
+      build(compile(SourceFiles(recipe))), last_seen(build.fingerprint) {}
 
-Build ModuleState::compile(const std::string& text) const {
-    return {cache->get(text, recipe.options.flags, recipe.file.string()), text};
+Build ModuleState::compile(const SourceFiles& sources) const {
+    return {cache->get(sources), sources};
 }
 
 Entry& ModuleState::entry_in(Build& from, std::string_view name) const {

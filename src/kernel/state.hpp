@@ -16,9 +16,10 @@ struct Entry {
 
 /// What a recipe compiled to.
 struct Build {
-    Build(Program program, std::string flattened);
+    Build(Program program, const SourceFiles& sources);
 
-    std::string text;
+    /// That of its sources, or empty if they changed during the build.
+    std::string fingerprint;
     cl::Program handle;
     std::string warnings;
     std::map<std::string, Entry, std::less<>> kernels;
@@ -27,7 +28,7 @@ struct Build {
 struct ModuleState {
     ModuleState(std::shared_ptr<Engine> owner, std::shared_ptr<ProgramCache> programs, Recipe given);
 
-    Build compile(const std::string& text) const;
+    Build compile(const SourceFiles& sources) const;
     /// Throws, with the valid names, if `from` has no such kernel.
     Entry& entry_in(Build& from, std::string_view name) const;
 
@@ -41,7 +42,7 @@ struct ModuleState {
     std::set<KernelState*> users;
 
     // Only a reload uses these, and a context has one at a time.
-    std::string last_seen; ///< The text that the last reload read, or the error from reading it.
+    std::string last_seen; ///< The fingerprint that the last reload found, or the error from reading the files.
     bool failed = false;   ///< Whether that reload was refused.
 };
 

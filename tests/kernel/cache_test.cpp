@@ -79,6 +79,30 @@ TEST_CASE("the key covers includes, defines, flags and the driver") {
     CHECK(compiles(options, sum, 22, how));
 }
 
+TEST_CASE("the key covers a file on disk that is read or only looked for") {
+    const TempFolder folder;
+    const ContextOptions options{.cache_folder = folder.path() / "cache"};
+    const std::string sum = "\n#include NAME\n#if __has_include(<more.h>)\n+ 10\n#endif\n";
+    const ModuleOptions how{.include_folders = {folder.path()}, .flags = "-DNAME=<value.h>"};
+    folder.write("value.h", "1");
+    CHECK(compiles(options, sum, 1, how));
+    CHECK_FALSE(compiles(options, sum, 1, how));
+    folder.write("value.h", "2");
+    CHECK(compiles(options, sum, 2, how));
+    folder.write("more.h", "");
+    CHECK(compiles(options, sum, 12, how));
+}
+
+TEST_CASE("a binary that is costly to make waits for the module's second run") {
+    const TempFolder folder;
+    const ContextOptions options{.configure = [](Device& device) { device.quirks.compiles_for_binary = true; },
+                                 .cache_folder = folder.path()};
+    const std::string long_text = "1" + std::string(3000, ' ');
+    CHECK(compiles(options, long_text, 1));
+    CHECK(compiles(options, long_text, 1));
+    CHECK_FALSE(compiles(options, long_text, 1));
+}
+
 TEST_CASE("a damaged entry is rebuilt and replaced") {
     const TempFolder folder;
     const ContextOptions options{.cache_folder = folder.path()};

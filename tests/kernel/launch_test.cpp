@@ -101,8 +101,14 @@ TEST_CASE("numbers convert only when nothing is lost [small]") {
     check_throws<ArgumentError>([&] { numbers(-1, 0, 0.F); }, {"-1 does not fit"});
     check_throws<ArgumentError>([&] { numbers(std::int8_t{-1}, 0, 0.F); }, {"-1 does not fit"});
     check_throws<ArgumentError>([&] { numbers(0, ~std::uint64_t{0}, 0.F); }, {"long wide", "does not fit"});
-    check_throws<ArgumentError>([&] { numbers(0, 0, 2); }, {"float real", "int does not convert"});
-    check_throws<ArgumentError>([&] { numbers(0, 1.0, 0.F); }, {"double does not convert"});
+    check_throws<ArgumentError>([&] { numbers(0, 0, (1 << 24) + 1); }, {"float real", "exactly", "static_cast<float>"});
+    check_throws<ArgumentError>([&] { numbers(0, 0, ~std::uint64_t{0}); }, {"exactly"});
+    for (const std::int64_t whole : {std::int64_t{0}, std::int64_t{-2}, std::int64_t{3} << 40, INT64_MIN}) {
+        numbers(0, 0, whole);
+        CHECK(out.download().back() == static_cast<float>(whole));
+    }
+    check_throws<ArgumentError>([&] { numbers(0, 1.0, 0.F); },
+                                {"double does not convert", "static_cast<std::int64_t>"});
     check_throws<ArgumentError>([&] { numbers(0, 0, 1e300); }, {"does not fit"});
     check_throws<ArgumentError>([&] { numbers(0, Pair{}, 0.F); }, {"8-byte struct"});
     check_throws<ArgumentError>([&] { numbers(0, 0); }, {"takes 4 arguments", "3 were given", "float real"});
@@ -130,10 +136,13 @@ TEST_CASE("memory arguments are checked, and a refused launch changes nothing") 
     const auto before = values.download();
     BufferGPU<float> floats(shared_context(), 4);
     BufferGPU<int> foreign(Context(), 4, {.name = "foreign"});
-    check_throws<ArgumentError>([&] { add(Range{4}, values, floats, 1); }, {"'add'", "global int* out", "holds float"});
-    check_throws<ArgumentError>([&] { add(Range{4}, values, std::as_const(values), 1); }, {"'counting' is const"});
+    check_throws<ArgumentError>([&] { add(Range{4}, values, floats, 1); },
+                                {"'add'", "global int* out", "holds float", "as<std::int32_t>()"});
+    check_throws<ArgumentError>([&] { add(Range{4}, values, std::as_const(values), 1); },
+                                {"'counting' is const", "only_read"});
     check_throws<ArgumentError>([&] { add(Range{4}, foreign, values, 1); }, {"'foreign'", "another context"});
-    check_throws<ArgumentError>([&] { add(Range{4}, values.view(0, 4), values.view(3, 4), 1); }, {"overlaps", "'in'"});
+    check_throws<ArgumentError>([&] { add(Range{4}, values.view(0, 4), values.view(3, 4), 1); },
+                                {"overlaps", "'in'", "may_overlap"});
     check_throws<ArgumentError>([&] { add(Range{4}, values, 1, 1); }, {"takes a buffer or view"});
     check_throws<ArgumentError>([&] { add(Range{4}, values, values, values); }, {"takes a value"});
     {
@@ -154,4 +163,23 @@ TEST_CASE("a small kernel runs in groups as large as the device's limit") {
     BufferGPU<std::uint32_t> seen(shared_context(), 9);
     kernel("shape")(Range{limit}.groups_of(limit), seen);
     CHECK(seen.download()[3] == limit);
+}
+
+TEST_CASE("a launch that names no work-group gets one whose private arrays fit the driver's stack") {
+    const std::string text = "kernel void k(global float* out) { float first = 1, held[LENGTH];\n"
+                             "const size_t id = get_global_id(0) + get_global_id(1) * get_global_size(0);\n"
+                             "for (int i = 0; i < LENGTH; ++i) { held[i] = i + out[id]; }\n"
+                             "barrier(CLK_LOCAL_MEM_FENCE); out[id] = first + held[id * 7 % LENGTH]; }";
+    for (const auto& [length, range] : {std::pair{"512", Range{8192}},
+                                        {"(1 << 14)", Range{1000}.rounded_up()},
+                                        {"(sizeof(int) * 1024)", Range{90, 90}}}) {
+        const Kernel kernel =
+            Module::from_source(shared_context(), text, {.defines = {{"LENGTH", length}}}).kernel("k");
+        BufferGPU<float> out(shared_context(), 8192);
+        kernel(range, out);
+        CHECK(out.download()[70] == 491);
+        CHECK((kernel.info().private_memory == 0) == shared_context().device().quirks.hides_private_memory);
+    }
+    const KernelInfo without_arrays = kernel("add").info();
+    CHECK(without_arrays.safe_work_group_size == without_arrays.max_work_group_size);
 }

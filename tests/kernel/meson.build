@@ -2,6 +2,7 @@
 cache_user = executable('cache-user', 'cache_user.cpp', dependencies: [clbuf_dep, threads], override_options: test_options)
 
 test_suites += {
-  'kernel': {'sources': files('guard_test.cpp', 'launch_test.cpp', 'typed_test.cpp')},
+  'kernel': {'sources': files('guard_test.cpp', 'launch_test.cpp', 'old_code_test.cpp', 'typed_test.cpp', 'types_test.cpp'),
+    'dependencies': [opencl]},
   'module': {'sources': files('cache_test.cpp', 'reload_test.cpp', 'source_test.cpp'), 'depends': cache_user},
 }

@@ -136,3 +136,48 @@ TEST_CASE("launches go on while another thread reloads [threads]") {
     launcher.join();
     CHECK(in_order);
 }
+
+TEST_CASE("a reload sees files behind computed names and -I flags, and files that appear") {
+    const TempFolder folder;
+    const auto file =
+        folder.write("app/main.cl", "#define TEXT(x) #x\n#define QUOTED(x) TEXT(x)\n"
+                                    "#include QUOTED(FOLDER/first.h)\n#include \"second.h\"\n" +
+                                        answering("FIRST + SECOND\n#if __has_include(THIRD)\n+ 100\n#endif\n"));
+    folder.write("elsewhere/first.h", "#define FIRST 1\n#define THIRD QUOTED(../third.h)");
+    folder.write("a lib/second.h", "#define SECOND 10");
+    const Module module = Module::load(shared_context(), file,
+                                       {.flags = "-D FOLDER=" + (folder.path() / "elsewhere").generic_string() +
+                                                 " -I \"" + (folder.path() / "a lib").string() + '"'});
+    const auto answer_after = [&](const char* name, const char* text) {
+        folder.write(name, text);
+        CHECK(module.reload_if_changed());
+        return answer_of(shared_context(), module.kernel("answer"));
+    };
+    CHECK(answer_of(shared_context(), module.kernel("answer")) == 11);
+    folder.write("elsewhere/unrelated.h", "");
+    CHECK_FALSE(module.reload_if_changed());
+    CHECK(answer_after("elsewhere/first.h", "#define FIRST 2\n#define THIRD QUOTED(../third.h)") == 12);
+    CHECK(answer_after("a lib/second.h", "#define SECOND 20") == 22);
+    CHECK(answer_after("app/second.h", "#define SECOND 30") == 32);
+    CHECK(answer_after("third.h", "") == 132);
+}
+
+TEST_CASE("a file that changes during a build is built again, and the first build is not cached") {
+    const TempFolder folder;
+    const auto file = folder.write("main.cl", "#include \"value.h\"\n" + answering("VALUE"));
+    folder.write("value.h", "#define VALUE 1");
+    bool edits = true;
+    ContextOptions options{.cache_folder = folder.path() / "cache"};
+    options.log.level = LogLevel::debug;
+    options.log.callback = [&](LogLevel, std::string_view message) {
+        if (message.starts_with("built '" + file.string()) && std::exchange(edits, false)) {
+            folder.write("value.h", "#define VALUE 2");
+        }
+    };
+    const Context context(test::test_options(options));
+    const Module module = Module::load(context, file);
+    save_modules(context);
+    CHECK_FALSE(std::filesystem::exists(folder.path() / "cache"));
+    CHECK(module.reload_if_changed());
+    CHECK(answer_of(context, module.kernel("answer")) == 2);
+}

@@ -1,4 +1,5 @@
 #include "modules.hpp"
+#include "support/environment.hpp"
 
 using namespace clbuf;
 using test::answering;
@@ -22,8 +23,8 @@ TEST_CASE("includes come from beside the file, from folders and from memory, in 
     const TempFolder folder;
     folder.write("a b/é/near.cl", "\xEF\xBB\xBF#include \"../up.cl\"\r\n#define NEAR \\\r\n 1\r\n// caf\xE9 \\");
     folder.write("a b/up.cl", "#define UP 20\r#define UNUSED");
-    folder.write("lib/far.cl", "#define FAR 300");
-    folder.write("lib/near.cl", "#error the file beside comes first");
+    folder.write("my lib/far.cl", "#define FAR 300");
+    folder.write("my lib/near.cl", "#error the file beside comes first");
     const auto file =
         folder.write("a b/é/main.cl", "  #  include \"near.cl\" // why\n"
                                       "/* a\n */ #include <far.cl> /* b\n#include \"no.cl\" */\n"
@@ -33,10 +34,10 @@ TEST_CASE("includes come from beside the file, from folders and from memory, in 
                                           answering("NEAR + UP + FAR + HELD + GIVEN + __LINE__ * 100000"));
     const ModuleOptions options{
         .defines = {{"GIVEN", "50000"}, {"CHOSEN", "\"held.cl\""}},
-        .include_folders = {folder.path() / "lib"},
+        .include_folders = {folder.path() / "my lib"},
         .sources = {{{"held.cl", "#define HELD 4000"}, {"far.cl", "#error the folder comes first"}}}};
     CHECK(answer_in(Module::load(shared_context(), file, options)) == 1154321);
-    CHECK(std::ranges::count(source_paths(file, options), folder.path() / "lib/far.cl") == 1);
+    CHECK(std::ranges::count(source_paths(file, options), folder.path() / "my lib/far.cl") == 1);
     CHECK(std::ranges::count(source_paths(file, options), file.parent_path() / "no.cl") == 1);
 }
 
@@ -88,11 +89,57 @@ TEST_CASE("faults in includes name their cause and place") {
     const auto check_fault = [](const Sources& sources, std::initializer_list<std::string_view> words) {
         check_throws<BuildError>([&] { load_main(sources, {.include_folders = {"lib"}}); }, words);
     };
-    check_fault({{"main.cl", "\n#include \"lost.cl\""}}, {"main.cl:2:", "cannot find the include 'lost.cl'", "'lib'"});
-    check_fault({{"main.cl", "#include \"a.cl\""}, {"a.cl", "#include \"main.cl\""}},
-                {"include cycle: main.cl -> a.cl -> main.cl"});
-    check_fault({{"main.cl", "#include \"a.cl\"\n/* */"}, {"a.cl", "\n/* open\n\n"}}, {"a.cl:2:", "never closed"});
-    check_fault({{"main.cl", "#include UNKNOWN"}}, {"main.cl:1:", "file name in quotes"});
+    check_fault({{"main.cl", "\n#include \"lost.cl\""}}, {"\nmain.cl:2:", "'lost.cl' file not found", "'lib'"});
+    check_fault({{"main.cl", "#include \"a.cl\""}, {"a.cl", "#include \"main.cl\""}}, {"nested too deeply"});
+    check_fault({{"main.cl", "#include \"a.cl\"\n/* */"}, {"a.cl", "\n/* open\n\n"}}, {"\na.cl:2:", "unterminated"});
+    check_fault({{"main.cl", "#include UNKNOWN"}}, {"\nmain.cl:1:", "FILENAME"});
+}
+
+TEST_CASE("includes mean what they mean to the preprocessor, on disk and in memory") {
+    const Sources sources{
+        {"main.cl", "#ifndef AGAIN\n#define AGAIN\n"
+                    "#define TEXT(x) #x\n#define NAME(a, b) TEXT(parts/a##_##b.h)\n"
+                    "#define HAS(name) __has_include(name)\n#define ONCE _Pragma(\"once\")\n" +
+                        answering("0\n#include NAME(made, up)\n"
+                                  "#if __has_include(\"there.h\") && HAS(\"also.h\") && !HAS(<lost.h>)\n+ 20\n#endif\n"
+                                  "#include \"once.h\"\n#include \"once.h\"\n"
+                                  "#include \"maybe.h\"\n#define LAST\n#include \"maybe.h\"\n#include \"maybe.h\"\n"
+                                  "%: /* a\n*/ inc\\\nlude \"odd.h\"\n#include \"main.cl\"\n") +
+                        "#else\n+ 600000\n#endif"},
+        {"parts/made_up.h", "+ 1"},
+        {"there.h", ""},
+        {"also.h", ""},
+        {"once.h", "ONCE\n+ 300"},
+        {"maybe.h", "#ifdef LAST\n#pragma once\n#endif\n+ 2000"},
+        {"odd.h", "+ 50000"}};
+    CHECK(answer_in(load_main(sources)) == 654321);
+
+    const TempFolder folder;
+    for (const auto& [name, text] : sources.files()) {
+        folder.write(name, text);
+    }
+    CHECK(answer_in(Module::load(shared_context(), folder.path() / "main.cl")) == 654321);
+    const auto paths = source_paths(folder.path() / "main.cl");
+    for (const auto& [name, text] : sources.files()) {
+        CHECK(std::ranges::count(paths, folder.path() / name) == 1);
+    }
+    CHECK(std::ranges::count(paths, folder.path() / "lost.h") == 1);
+}
+
+TEST_CASE("a file in the working folder or among temporary files does not take the place of one in memory") {
+    const TempFolder folder;
+    folder.write("work/value.cl", "#error the working folder");
+    folder.write("temporary/above.cl", "#error another program's file");
+    const test::ScopedVariable temporary("TMPDIR", (folder.path() / "temporary").string());
+    const auto home = std::filesystem::current_path();
+    std::filesystem::current_path(folder.path() / "work");
+    const Sources sources{{"app/main.cl", "#include <value.cl>\n#if __has_include(\"../../above.cl\")\n"
+                                          "#include \"../../above.cl\"\n#endif\n" +
+                                              answering("VALUE")},
+                          {"value.cl", "#define VALUE 7"}};
+    CHECK(answer_in(Module::load(shared_context(), sources, "app/main.cl")) == 7);
+    std::filesystem::current_path(home);
+    CHECK(std::distance(std::filesystem::directory_iterator(folder.path() / "temporary"), {}) == 1);
 }
 
 TEST_CASE("what cannot be read is refused before the compiler runs") {
@@ -113,31 +160,12 @@ TEST_CASE("what cannot be read is refused before the compiler runs") {
         {"'A'", "one line"});
 }
 
-TEST_CASE("the sizes of structs cost no second build, unless a macro hides them") {
-    test::BuildCounter counter;
-    const Context context(counter.counting());
-    const std::string types = "typedef struct { char a; long b; } Padded;\nstruct Tag { int a[5]; };\n";
-    const auto size_in = [&](const std::string& kernel) {
-        const Module module = Module::from_source(context, types + kernel);
-        CHECK(module.kernel_names() == std::vector<std::string>{"k"});
-        return module.kernel("k").info().parameters.back().type.size;
-    };
-    CHECK(size_in("__kernel void k(Padded a, __global const struct Tag* restrict b) {}") == 20);
-    CHECK(counter.builds == 1);
-    CHECK(size_in("#define T Padded\nkernel void k(global T* a) {}") == 16);
-    CHECK(size_in("#if 0\nkernel void j(Unknown a) {}\n#endif\nkernel void k(Padded a) {}") == 16);
-    check_throws<BuildError>([&] { size_in("kernel void k(Misspelt a) {}"); }, {"<source>:3:15", "'Misspelt'"});
-}
-
-TEST_CASE("a kernel may have no parameters, also with the way round NVIDIA's compiler") {
-    const Context as_nvidia(
-        test::test_options({.configure = [](Device& device) { device.quirks.needs_a_parameter = true; }}));
-    for (const Context& context : {shared_context(), as_nvidia}) {
-        const Module module =
-            Module::from_source(context, "kernel void a() {}\n__kernel void b( void ) {}\n" + answering("4"));
-        module.kernel("a")(Range{1});
-        module.kernel("b")(Range{1});
-        CHECK(module.kernel("b").info().signature() == "b()");
-        CHECK(test::answer_of(context, module.kernel("answer")) == 4);
-    }
+TEST_CASE("a kernel may have no parameters") {
+    const Module module = Module::from_source(
+        shared_context(),
+        "#define NAMED(x) __kernel void x##2(void) {}\nkernel void a() {}\nNAMED(b)\n" + answering("4"));
+    module.kernel("a")(Range{1});
+    module.kernel("b2")(Range{1});
+    CHECK(module.kernel("b2").info().signature() == "b2()");
+    CHECK(answer_in(module) == 4);
 }

@@ -1,4 +1,4 @@
-// How soon a module is ready: from the disk cache, and after a save.
+// How soon a module is ready: with empty caches, from the disk cache, and after a save.
 
 #include "harness.hpp"
 
@@ -25,11 +25,17 @@ constexpr Repeats edits{.at_least = 5, .seconds = 0};
 struct Edit {
     std::string next(bool takes_struct) {
         number = static_cast<int>(std::random_device()() >> 2);
-        return fmt::format(
-            "typedef struct {{ int value; }} Cell;\nkernel void k(global {}* out) {{ *(global int*)out = {}; }}",
-            takes_struct ? "Cell" : "int", number);
+        std::string others;
+        for (int index = 1; index < kernels; ++index) {
+            others += fmt::format("kernel void other{0}(global float* x) {{ *x = sin(*x + {0}); }}\n", index);
+        }
+        return others +
+               fmt::format(
+                   "typedef struct {{ int value; }} Cell;\nkernel void k(global {}* out) {{ *(global int*)out = {}; }}",
+                   takes_struct ? "Cell" : "int", number);
     }
 
+    int kernels = 1;
     int number = 0;
 };
 
@@ -59,11 +65,10 @@ void time_cached(const Context& context, const std::string& work) {
 }
 
 /// The driver's share of an edit: a build, a first launch and a read.
-double raw_edit_ms(const Context& context) {
+double raw_edit_ms(const Context& context, Edit edit = {}) {
     BufferGPU<int> out(context, 1);
     cl_mem memory = out.native();
     cl_command_queue queue = Queue::current(context).native();
-    Edit edit;
     const auto build_and_run = [&] {
         const std::string text = edit.next(false);
         const char* start = text.c_str();
@@ -80,6 +85,25 @@ double raw_edit_ms(const Context& context) {
         clReleaseProgram(program);
     };
     return quantile(times_ms(build_and_run, edits), 0.5);
+}
+
+/// A module that no cache has seen, from loading it until it has been saved.
+void time_first_use(const Context& context, const std::string& work) {
+    const test::TempFolder folder;
+    Edit edit{.kernels = 20};
+    const auto use_once = [&] {
+        const Context fresh = Context::adopt(context.native(), Queue::current(context).native(),
+                                             {.cache_folder = folder.path() / "cache"});
+        BufferGPU<int> out(fresh, 1);
+        Module::load(fresh, folder.write("k.cl", edit.next(true))).kernel("k")(Range{1}, out);
+        require(out.download().front() == edit.number, work);
+    };
+    const double driver_ms = raw_edit_ms(context, edit);
+    report({.work = work,
+            .value = quantile(times_ms(use_once, edits), 0.5),
+            .peer = "raw build and launch",
+            .peer_value = driver_ms,
+            .target = 1.25 * driver_ms});
 }
 
 double reload_ms(const Context& context, bool takes_struct) {
@@ -130,6 +154,9 @@ double watch_ms(const Context& context) {
 void run_modules(const Context& context) {
     if (const std::string work = "load a cached module"; wanted(work)) {
         time_cached(context, work);
+    }
+    if (const std::string work = "load, launch and save a new module of 20 kernels"; wanted(work)) {
+        time_first_use(context, work);
     }
     std::optional<double> driver_ms;
     const auto time_edit = [&](const std::string& work, const std::function<double()>& time) {

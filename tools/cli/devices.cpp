@@ -27,6 +27,10 @@ std::vector<std::string> names_of(const Quirks& quirks) {
                                       {"minds_overlaps", quirks.minds_overlaps},
                                       {"needs_a_parameter", quirks.needs_a_parameter},
                                       {"builds_one_at_a_time", quirks.builds_one_at_a_time},
+                                      {"compiles_for_binary", quirks.compiles_for_binary},
+                                      {"hides_private_memory", quirks.hides_private_memory},
+                                      {"groups_share_a_stack", quirks.groups_share_a_stack},
+                                      {"misreads_image_typedefs", quirks.misreads_image_typedefs},
                                       {"mappings_persist", quirks.mappings_persist},
                                       {"groups_keep_running", quirks.groups_keep_running}}) {
         if (holds) {

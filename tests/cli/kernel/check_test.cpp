@@ -33,6 +33,18 @@ TEST_CASE("check lists kernels, and reports every file's faults by line and colu
     CHECK(run_clbuf({"check"}).status == 2);
 }
 
+TEST_CASE("check says what typedefs stand for, and run takes and prints them as that") {
+    const std::string file = CLBUF_SOURCE_DIR "/tests/kernel/types.cl";
+    check_outcome(run_clbuf({"check", file}), 0,
+                  {"aliases(global real* out, ", "    u32 is uint\n", "Padded is 16 bytes", "struct Opaque is opaque",
+                   "Bytes is void", "global float (*matrix)[4]", "row is float[3]"});
+    check_outcome(run_clbuf({"run", file, "aliases", "--global", "1", "out=zeros:3", "factor=2", "count=count:out",
+                             "where=0,0,0.5", "flag=1"}),
+                  0, {"out: float32[3]", "[7.5, 0, 0]"});
+    check_outcome(run_clbuf({"run", file, "arrays", "--global", "1", "matrix=zeros:2", "cube=iota:1", "rows=iota:2"}),
+                  0, {"matrix: float32[2, 4]  min 0  max 8", "rows: float32[2, 3]"});
+}
+
 TEST_CASE("all of cl/ passes check, with no warning") {
     namespace fs = std::filesystem;
     const fs::path root = CLBUF_SOURCE_DIR "/cl";

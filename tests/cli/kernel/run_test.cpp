@@ -45,7 +45,7 @@ TEST_CASE("values take their types from the signature") {
         {"out: float32[1000]  min -2  max 997"});
     check_outcome(run_line("add --global 1000 in=random:1000 out=zeros:1000 amount=0 count=1000"), 0,
                   {"max 0.99958116  mean 0.4790124"});
-    check_outcome(run_line("shift --global 2 points=1,2,3,4,5,6 by=(10,20,30) factor=float:2"), 0,
+    check_outcome(run_line("shift --global 2 points=1,2,3,4,5,6 by=(10,20,30) factor=2"), 0,
                   {"[12, 24, 36, 18, 30, 42]"});
     check_outcome(run_line("shift --global 2 points=iota:2 by=1 factor=float:1"), 0,
                   {"float32[2, 3]", "[1, 2, 3, 4, 5, 6]"});
@@ -129,7 +129,9 @@ TEST_CASE("wrong usage names the cause and the choices") {
     check_outcome(run_line(line + "in=iota:5"), 2, {"'in' is given twice"});
     check_outcome(run_line("add --global 4 in=iota:4 out=zeros:4 amount=1 count=-1"), 2,
                   {"uint count", "'-1'", "uint32"});
-    check_outcome(run_line("shift --global 1 points=iota:1 by=1 factor=2"), 2, {"Real", "float:2"});
+    check_outcome(clbuf::test::run_clbuf({"run", CLBUF_SOURCE_DIR "/tests/kernel/types.cl", "records", "--global", "1",
+                                          "a=2", "b=null", "c=null", "d=null", "e=null"}),
+                  2, {"Padded", "float:2"});
     check_outcome(run_line("shift --global 1 points=iota:1 by=1,2 factor=float:2"), 1, {"float3 by", "float32[2]"});
 }
 

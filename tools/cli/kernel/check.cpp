@@ -1,3 +1,4 @@
+#include "input.hpp"
 #include "jobs.hpp"
 
 #include "os/program.hpp"
@@ -9,11 +10,30 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <set>
 
 namespace clbuf::cli {
 namespace {
 
-void list_kernels(const std::string& file, const Module& module) {
+/// A line for each of a kernel's types whose name does not say what it is.
+std::string explain_types(const KernelInfo& kernel) {
+    std::string lines;
+    std::set<std::string> explained;
+    for (const Parameter& parameter : kernel.parameters) {
+        const std::string& name = parameter.type_name;
+        const bool is_struct =
+            !lane_layout(parameter) && !parameter.is_image() && !parameter.is_sampler && name != "void";
+        if ((is_struct || name != parameter.resolved_name) && explained.insert(name).second) {
+            lines += fmt::format("    {} is {}\n", name,
+                                 name != parameter.resolved_name ? parameter.resolved_name
+                                 : parameter.type.size == 0      ? "opaque"
+                                                                 : fmt::format("{} bytes", parameter.type.size));
+        }
+    }
+    return lines;
+}
+
+void list_kernels(const std::string& file, const Module& module, const Quirks& quirks) {
     const std::vector<std::string> names = module.kernel_names();
     std::cout << fmt::format("{}: {} kernel{}\n", printable(file), names.size(), names.size() == 1 ? "" : "s");
     for (const std::string& name : names) {
@@ -21,8 +41,10 @@ void list_kernels(const std::string& file, const Module& module) {
         const std::string groups = info.required_group[0] != 0
                                        ? fmt::format("required work-group {}", listed(info.required_group, " x "))
                                        : fmt::format("largest work-group {}", info.max_work_group_size);
-        std::cout << fmt::format("  {}\n    local memory {} bytes, private memory {} bytes, {}\n", info.signature(),
-                                 info.local_memory, info.private_memory, groups);
+        const std::string private_memory =
+            quirks.hides_private_memory ? "not reported" : fmt::format("{} bytes", info.private_memory);
+        std::cout << fmt::format("  {}\n{}    local memory {} bytes, private memory {}, {}\n", info.signature(),
+                                 explain_types(info), info.local_memory, private_memory, groups);
     }
     std::cout.flush();
 }
@@ -53,7 +75,7 @@ void check_files(const std::vector<std::string>& files, const ModuleOptions& opt
             if (const std::string warnings = module.warnings(); !warnings.empty()) {
                 tell(warnings);
             }
-            list_kernels(file, module);
+            list_kernels(file, module, context.device().quirks);
         } catch (const Error& error) {
             tell(error.what());
             ++failed;

@@ -38,14 +38,14 @@ Layout lane_layout(const ValueType& type) {
 }
 
 std::optional<Layout> lane_layout(const Parameter& parameter) {
-    if (parameter.type_name.substr(0, parameter.type_name.find_first_of("12348")) == "half") {
+    if (parameter.resolved_name.substr(0, parameter.resolved_name.find_first_of("12348[")) == "half") {
         return Layout::number('f', 2);
     }
     return parameter.type.is_struct() ? std::nullopt : std::optional(lane_layout(parameter.type));
 }
 
 Input::Input(const Parameter& taken_as, Array given) : type(taken_as.type), array(std::move(given)) {
-    if (taken_as.type_name == "void") {
+    if (type.size == 0) {
         type = ValueType::of(Scalar::uint8);
         extent = {array.bytes.size()};
         return;
@@ -53,24 +53,25 @@ Input::Input(const Parameter& taken_as, Array given) : type(taken_as.type), arra
     if (const auto lane = lane_layout(taken_as)) {
         const std::string wanted = lane->type_name();
         if (array.item.is_record() || array.item.fields.front().type_name() != wanted) {
-            reject("the array is {}, but {} needs {}; save a.astype('{}')", array.type_name(), taken_as.type_name,
+            reject("the array is {}, but {} needs {}; save a.astype('{}')", array.type_name(), taken_as.resolved_name,
                    wanted, wanted);
         }
     } else if (array.item.is_record() ? array.item.size != type.size : array.item.size > type.size) {
-        reject("{} is {} bytes on the device, but the array's items are {} bytes{}", taken_as.type_name, type.size,
+        reject("{} is {} bytes on the device, but the array's items are {} bytes{}", taken_as.resolved_name, type.size,
                array.item.size, array.item.is_record() ? "; align=True in a dtype pads it as C does" : "");
     }
-    const bool is_packed = type.lanes == 3 && (array.shape.size() < 2 || array.shape.back() != 4);
+    const bool is_packed =
+        type.lanes == 3 && taken_as.resolved_name.ends_with('3') && (array.shape.size() < 2 || array.shape.back() != 4);
     row_size_ = is_packed ? type.size / 4 * 3 : type.size;
     padding_.resize(type.size - row_size_);
     const auto found = extent_in(array, row_size_);
     if (!found) {
-        reject("the array is {}, whose rows do not make up a {} of {} bytes", array.type_name(), taken_as.type_name,
+        reject("the array is {}, whose rows do not make up a {} of {} bytes", array.type_name(), taken_as.resolved_name,
                row_size_);
     }
     extent = *found;
     if (taken_as.space == AddressSpace::none && volume(extent) != 1) {
-        reject("it takes one {}, but was given {}", taken_as.type_name, volume(extent));
+        reject("it takes one {}, but was given {}", taken_as.resolved_name, volume(extent));
     }
 }
 
