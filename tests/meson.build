@@ -29,6 +29,7 @@ if get_option('mesh')
   subdir('mesh/io')
   subdir('mesh/bvh')
   subdir('mesh/device')
+  subdir('mesh/align')
   subdir('mesh/analysis')
   subdir('mesh/study')
 endif

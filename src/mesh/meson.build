@@ -3,7 +3,7 @@ mesh_sources = [custom_target('mesh_kernels',
   depfile: 'mesh_kernels.d',
   command: [embed, kernel_folder, '@OUTPUT@', 'clbuf::mesh::kernels', '--only', 'mesh', '--depfile', '@DEPFILE@'])]
 
-foreach part : ['geometry', 'io', 'bvh', 'device', 'analysis', 'study']
+foreach part : ['geometry', 'io', 'bvh', 'device', 'analysis', 'align', 'study']
   subdir(part)
 endforeach
 

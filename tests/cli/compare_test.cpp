@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(MeshFiles, "a signed heat map is blue inside and red outside")
     CHECK(count_tinted(path("out.png"), 2, 0) == 0);
 }
 
-TEST_CASE_FIXTURE(MeshFiles, "--align reports the transform, or warns") {
+TEST_CASE_FIXTURE(MeshFiles, "--align reports the transform, or fails") {
     const std::string fixed = save("fixed.obj", shapes::hills(12));
     const std::string moved =
         save("moved.obj", transformed(shapes::hills(12), shapes::motion(30, {0, 0, 1}, {0, 0, 80}, 2)));
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(MeshFiles, "--align reports the transform, or warns") {
     CHECK(clbuf::mesh::read_mesh(path("aligned.ply")).vertices.back()[0] == Approx(1));
 
     const Outcome unlike = run_clbuf({"compare", inner, outer, "--align"});
-    CHECK(unlike.status == 0);
+    CHECK(unlike.status == 1);
     CHECK(has(unlike.err, "not converged"));
 }
 

@@ -7,7 +7,7 @@ runs_cli = {'dependencies': json, 'env': {'CLBUF_COMMAND': cli.full_path()}, 'de
 test_suites += {'cli-devices': runs_cli + {'sources': files('devices_test.cpp')}}
 if get_option('mesh')
   test_suites += {'cli-convert': runs_cli + {'sources': files('convert_test.cpp'), 'dependencies': []}}
-  test_suites += {'cli-compare': runs_cli + {'sources': files('compare_test.cpp', 'inspection_test.cpp', 'outputs_test.cpp'),
+  test_suites += {'cli-compare': runs_cli + {'sources': files('align_test.cpp', 'compare_test.cpp', 'inspection_test.cpp', 'outputs_test.cpp'),
     'dependencies': [json, png, mesh_dep]}}
   test_suites += {'cli-curvature': runs_cli + {'sources': files('curvature_test.cpp'), 'dependencies': mesh_dep}}
   subdir('study')

@@ -112,7 +112,7 @@ double median_ms(const Context& context, const std::function<void()>& work, Repe
 }
 
 void report(const Row& row) {
-    const bool is_rate = row.unit.ends_with("/s");
+    const bool is_rate = row.unit.ends_with("/s") || row.unit == "%";
     const double speedup = is_rate ? row.value / row.peer_value : row.peer_value / row.value;
     std::string line = fmt::format("{:<52}{:>9.4g} {:<5}", row.work, row.value, row.unit);
     if (!row.peer.empty()) {

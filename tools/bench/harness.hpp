@@ -40,7 +40,7 @@ double quantile(std::vector<double> values, double share);
 double median_ms(const Context& context, const std::function<void()>& work, Repeats repeats = {},
                  const std::function<void()>& prepare = {});
 
-/// One line of results. With a unit that ends in "/s", more is better; with any other, less.
+/// One line of results. With "%" or a unit that ends in "/s", more is better; with any other, less.
 struct Row {
     std::string work;
     double value = 0;

@@ -13,7 +13,7 @@ bench_arguments = []
 if get_option('mesh')
   bench_dependencies += mesh_dep
   bench_sources += files('bvh.cpp', 'scan_pair.cpp', '../../tests/mesh/bvh/oracle.cpp', '../../tests/mesh/bvh/shapes.cpp')
-  bench_sources += files('analysis.cpp', 'reading.cpp', 'reading_files.cpp', 'whole_job.cpp')
+  bench_sources += files('alignment.cpp', 'analysis.cpp', 'reading.cpp', 'reading_files.cpp', 'whole_job.cpp')
   bench_sources += files('cloud_files.cpp', 'clouds.cpp', 'python_peer.cpp')
   bench_dependencies += json
   bench_arguments += '-DCLBUF_BENCH_FOLDER="@0@"'.format(meson.current_source_dir())

@@ -7,6 +7,7 @@ Usage: peers.py signed A B     Open3D: both files to signed distances, both ways
        peers.py curvature MESH EDGES     libigl, over a ball of that many edges; the figure is the mean's median size
        peers.py write-cloud FILE N       writes N points as the name says, untimed; the figure is a weighted mean
        peers.py read-cloud FILE PEER     Open3D, loadtxt or laspy reads them; the figure is the same mean
+       peers.py register (STEM D)...     Open3D aligns STEM-a.ply, of diagonal D, to STEM-b.ply, and writes STEM.txt
 """
 
 import statistics
@@ -112,6 +113,37 @@ def time_reading_cloud(name: str, peer: str) -> str:
     return f"{seconds} {np.asarray(clouds[0]).mean(axis=0) @ [1, 2, 3]}"
 
 
+def register(stem: str, diagonal: float) -> float:
+    """FPFH, RANSAC and point-to-plane ICP, as in Open3D's tutorial. Gives the seconds, without the reading."""
+    import open3d
+
+    registration = open3d.pipelines.registration
+    open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
+    meshes = [open3d.io.read_triangle_mesh(f"{stem}-{side}.ply") for side in "ab"]
+    start = time.perf_counter()
+    voxel = diagonal / 60
+    # Samples carry the faces' normals, and cover a CAD part whose vertices do not.
+    dense = [mesh.sample_points_uniformly(20000, use_triangle_normal=True) for mesh in meshes]
+    coarse = [cloud.voxel_down_sample(voxel) for cloud in dense]
+    for cloud in coarse:
+        cloud.estimate_normals(open3d.geometry.KDTreeSearchParamHybrid(2 * voxel, 30))
+    around = open3d.geometry.KDTreeSearchParamHybrid(5 * voxel, 100)
+    features = [registration.compute_fpfh_feature(cloud, around) for cloud in coarse]
+    checkers = [
+        registration.CorrespondenceCheckerBasedOnEdgeLength(0.9),
+        registration.CorrespondenceCheckerBasedOnDistance(1.5 * voxel),
+    ]
+    rough = registration.registration_ransac_based_on_feature_matching(
+        *coarse, *features, True, 1.5 * voxel, ransac_n=3, checkers=checkers
+    )
+    fine = registration.registration_icp(
+        *dense, 0.4 * voxel, rough.transformation, registration.TransformationEstimationPointToPlane()
+    )
+    seconds = time.perf_counter() - start
+    np.savetxt(f"{stem}.txt", fine.transformation)
+    return seconds
+
+
 match sys.argv[1:]:
     case ["signed", a, b]:
         print(timed(lambda: signed_means(a, b)))
@@ -125,5 +157,7 @@ match sys.argv[1:]:
         print(write_cloud(Path(file), int(points)))
     case ["read-cloud", file, reader]:
         print(time_reading_cloud(file, reader))
+    case ["register", *trials]:
+        print(statistics.median(register(stem, float(size)) for stem, size in zip(trials[::2], trials[1::2])), 0)
     case _:
         sys.exit(__doc__)

@@ -48,7 +48,7 @@ std::string extension_of(const std::filesystem::path& path) {
 
 void check_output(std::string_view option, const std::string& path, std::initializer_list<std::string_view> extensions,
                   std::span<const std::string> inputs) {
-    if (std::ranges::count(extensions, extension_of(path)) == 0) {
+    if (extensions.size() > 0 && std::ranges::count(extensions, extension_of(path)) == 0) {
         std::string choices;
         for (const std::string_view extension : extensions) {
             choices.append(choices.empty() ? "" : " or ").append(extension);

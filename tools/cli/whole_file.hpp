@@ -18,7 +18,8 @@ bool is_same_file(const std::filesystem::path& first, const std::filesystem::pat
 /// The extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
-/// Throws unless the output named by `option` has one of the extensions, is none of the inputs, and can be written.
+/// Throws unless the output named by `option` is none of the inputs, can be written, and has one of the extensions, if
+/// any are given.
 void check_output(std::string_view option, const std::string& path, std::initializer_list<std::string_view> extensions,
                   std::span<const std::string> inputs);
 

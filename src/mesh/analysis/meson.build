@@ -1,5 +1,4 @@
 mesh_sources += files(
-  'align.cpp',
   'compare.cpp',
   'direction.cpp',
   'figures.cpp',

@@ -67,7 +67,7 @@ double rounding_allowance(const Rows& m) {
 }
 
 [[noreturn]] void refuse_matrix(std::string_view cause) {
-    throw ArgumentError(fmt::format("the matrix is not a rotation, a shift and one scale: {}", cause));
+    throw ArgumentError(fmt::format("the matrix is not a similarity (a rotation, a shift and one scale): {}", cause));
 }
 
 [[noreturn]] void refuse_distortion(const Rows& linear) {

@@ -43,12 +43,10 @@ mesh::CompareOptions measuring_options(const CompareRequest& request) {
             .along_normals = request.along_normals};
 }
 
-Compared compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a,
-                       const mesh::Mesh& b) {
+Compared compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a, const mesh::Mesh& b,
+                       const std::optional<mesh::AlignOptions>& aligning) {
     mesh::CompareOptions options = measuring_options(request);
-    if (request.aligns) {
-        options.align = {.with_scale = request.scales};
-    }
+    options.align = aligning;
     try {
         // Only the picture of a surface measures more points, and that surface is then A.
         return compare_meshes(context, a, b, options, request.image && !a.triangles.empty() && !b.triangles.empty());
@@ -75,6 +73,7 @@ void run_compare(const CompareRequest& request) {
         reject<UsageError>("--max-distance is below --tolerance, so it would leave out what is within");
     }
     check_compare_outputs(request);
+    const StartingPose start = starting_pose(request.alignment);
 
     // The files are read while the driver starts.
     auto reading_a = std::async(std::launch::async, mesh::read_mesh, request.a);
@@ -82,24 +81,34 @@ void run_compare(const CompareRequest& request) {
     const Context context;
     mesh::Mesh a = reading_a.get();
     const mesh::Mesh b = reading_b.get();
+    if (start.given) {
+        a = mesh::transformed(std::move(a), *start.given);
+    }
 
-    Compared compared = compare_files(request, context, a, b);
-    const mesh::Comparison& comparison = compared.comparison;
+    Compared compared = compare_files(request, context, a, b, start.options);
+    mesh::Comparison& comparison = compared.comparison;
     if (request.is_signed && !comparison.inspected().is_signed) {
         reject("--signed: {}", why_no_signs);
     }
-    if (const auto& alignment = comparison.alignment) {
-        a = mesh::transformed(std::move(a), alignment->transform);
-        if (!alignment->converged()) {
-            std::cerr << "clbuf: the alignment has not converged (" << to_string(alignment->outcome)
-                      << "), so the distances may be too large\n";
-        }
+    mesh::Transform placement = start.given.value_or(mesh::Transform{});
+    if (comparison.alignment) {
+        a = mesh::transformed(std::move(a), comparison.alignment->transform);
+        comparison.alignment->transform = placement = comparison.alignment->transform * placement;
     }
     write_compare_outputs(
         request, context, comparison.inspects_a() ? a : b, comparison,
         [&](const mesh::Probes& probes) { return probe_b(probes, context, b, measuring_options(request), compared); });
+    if (request.alignment.save_transform) {
+        mesh::write_transform(*request.alignment.save_transform, placement);
+    }
     const Report report{context.device().name, request, comparison};
     std::cout << (request.as_json ? report_json(report) : report_text(report)) << std::flush;
+    if (const std::optional<std::string> remark = units_remark(a, b, comparison); remark && !request.alignment.scales) {
+        tell("clbuf: " + *remark);
+    }
+    if (comparison.alignment && !comparison.alignment->converged()) {
+        reject("{}", explain(comparison.alignment->outcome, request.alignment));
+    }
     if (const std::optional<std::string> missed = missed_requirement(report)) {
         reject("--require is not met: {}", *missed);
     }

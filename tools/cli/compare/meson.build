@@ -1,5 +1,6 @@
 cli_frontend += files('options.cpp', 'report.cpp')
 cli_sources += files(
+  'alignment.cpp',
   'camera.cpp',
   'canvas.cpp',
   'colour_map.cpp',

@@ -26,6 +26,20 @@ CLI::Validator above_zero(double most, const std::string& wanted) {
     return {check, ""};
 }
 
+void add_alignment_options(CLI::App& command, AlignRequest& request) {
+    command.add_option("--transform", request.transform, "First move A by this 4 x 4 matrix")->type_name("MATRIX");
+    CLI::Option* align = command.add_flag("--align", request.aligns, "Move A onto B, from any pose");
+    command.add_flag("--scale", request.scales, "Also resize A")->needs(align);
+    command.add_flag("--refine", request.refines, "Only polish the given pose")->needs(align);
+    command.add_option("--landmarks", request.landmarks, "Start from these paired points, on A and on B")
+        ->type_name("FILE")
+        ->expected(2)
+        ->allow_extra_args(false)
+        ->needs(align);
+    command.add_option("--save-transform", request.save_transform, "Write the matrix that takes A onto B")
+        ->type_name("MATRIX");
+}
+
 void add_inspection_options(CLI::App& command, CompareRequest& request) {
     const auto add_length = [&](const char* name, std::optional<double>& length, const char* letter, const char* help) {
         return command.add_option(name, length, help)
@@ -51,8 +65,7 @@ void add_compare(CLI::App& app) {
     command->add_option("A", request->a, "The first mesh or point cloud")->required();
     command->add_option("B", request->b, "The second")->required();
     command->add_flag("--json", request->as_json, "Print JSON");
-    CLI::Option* align = command->add_flag("--align", request->aligns, "First move A onto B");
-    command->add_flag("--scale", request->scales, "Also resize A")->needs(align);
+    add_alignment_options(*command, request->alignment);
     command->add_flag("--signed", request->is_signed, "Give distances a sign, positive outside");
     add_inspection_options(*command, *request);
     command->add_option("--out", request->out, "Write each vertex's distance; may be repeated")

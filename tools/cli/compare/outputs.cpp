@@ -76,7 +76,8 @@ bool is_ply(const std::string& path) {
 } // namespace
 
 void check_compare_outputs(const CompareRequest& request) {
-    const std::array inputs{request.a, request.b};
+    std::vector<std::string> inputs = request.alignment.inputs();
+    inputs.insert(inputs.end(), {request.a, request.b});
     std::vector<std::string> outputs = request.out;
     for (const std::string& path : outputs) {
         check_vertex_file("--out", path, inputs);
@@ -84,6 +85,13 @@ void check_compare_outputs(const CompareRequest& request) {
     if (request.image) {
         check_output("--image", *request.image, {".png"}, inputs);
         outputs.push_back(*request.image);
+    }
+    if (const std::optional<std::string>& matrix = request.alignment.save_transform) {
+        if (!request.alignment.aligns && !request.alignment.transform) {
+            reject<UsageError>("--save-transform needs --align or --transform");
+        }
+        check_output("--save-transform", *matrix, {}, inputs);
+        outputs.push_back(*matrix);
     }
     for (auto path = outputs.begin(); path != outputs.end(); ++path) {
         if (std::any_of(outputs.begin(), path, [&](const std::string& other) { return is_same_file(*path, other); })) {

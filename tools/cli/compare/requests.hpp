@@ -1,5 +1,7 @@
 #pragma once
 
+#include "alignment.hpp"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,8 +12,7 @@ struct CompareRequest {
     std::string a;
     std::string b;
     bool as_json = false;
-    bool aligns = false;
-    bool scales = false;
+    AlignRequest alignment;
     bool is_signed = false;
     std::optional<double> tolerance;
     std::optional<double> required_share;
