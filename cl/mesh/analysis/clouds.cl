@@ -3,14 +3,19 @@
 #include "../device/triangle.cl"
 
 /// Whether a point lies beyond the rim at its nearest point of the cloud, `from`. It does if it is offset along the
-/// surface by more than the usual gap between points, and none of the `k` neighbours lies that way.
-INLINE bool is_beyond_rim(global const float* tree, global const float* cloud, uint k, float3 from, float3 along) {
+/// surface by more than the usual gap between points, and none of the `k` neighbours lies that way; or by more than
+/// the whole neighbourhood and its own `height`, for then there is nothing under it.
+INLINE bool is_beyond_rim(global const float* tree, global const float* cloud, uint k, float3 from, float3 along,
+                          float height) {
     BvhNearPoint nearest[BVH_MAX_NEAREST];
     bvh_nearest_points(tree, from, k, INFINITY, nearest);
     const float radius = nearest[k - 1].distance;
     const float length = length_of(along);
     if (!(length > 0.5f * radius)) {
         return false;
+    }
+    if (length > larger(radius, fabs(height))) {
+        return true;
     }
     float ahead = 0;
     for (uint rank = 0; rank < k; ++rank) {
@@ -32,7 +37,7 @@ kernel void relate_to_cloud(global const float* points, global const BvhHit* hit
         const float3 normal = load_point(normals, hit.triangle);
         const float3 offset = load_point(points, i) - from;
         const float height = dot_product(offset, normal);
-        is_beyond[i] = is_beyond_rim(tree, cloud, k, from, offset - height * normal);
+        is_beyond[i] = is_beyond_rim(tree, cloud, k, from, offset - height * normal, height);
         if (is_behind) {
             // In the plane of the cloud, rounding alone must not choose the side.
             is_behind[i] = height < -0x1p-18f * hit.distance;

@@ -188,7 +188,7 @@ INLINE float examine(Search search, Patch patch, uint centre, bool tries_centre)
 
 /// Examines the triangles `first` to `first + count` of the first surface, whose vertices have been measured, or else
 /// the `count` `parents`, whose probes have.
-kernel void examine_patches(global const float* source_positions, global const uint* source_triangles,
+kernel void examine_patches(global const float* source_positions, global const uint* source_triangles, Fence core,
                             global const Placement* placement, uint first, global const Patch* parents,
                             global const float* parent_probes, uint count, global const SurfaceDistance* measured,
                             global const uint* nearest, global const float* positions, global const uint* triangles,
@@ -213,7 +213,7 @@ kernel void examine_patches(global const float* source_positions, global const u
             if (stays_below(t, (peak - farthest) * shrinking)) {
                 continue;
             }
-            vstore3(turned(placement, unit_normal(edges_of(t))), 0, patch.normal);
+            vstore3(turned(placement, marked_normal(t, core)), 0, patch.normal);
             for (uint corner = 0; corner < 3; ++corner) {
                 const uint vertex = source_triangles[3 * (first + i) + corner];
                 patch.corners[corner] = corner_at(placed(placement, load_point(source_positions, vertex)),

@@ -6,23 +6,19 @@
 typedef struct {
     float trusted_distance;
     int facing;
+    float size;
 } Matching;
 
-/// The normal of a triangle or, without `triangles`, the one that `table` holds for a cloud's point.
-INLINE float3 target_normal(global const float* table, global const uint* triangles, uint item) {
-    if (triangles) {
-        return normal_of(table, triangles, item);
-    }
-    return load_point(table, item);
-}
-
-/// Takes out of the overlap the points that are not trusted and face more than 60 degrees away from their match.
-/// Each run of `run_length` points has its own placement and matching, and each point's normal starts `normal_stride`
-/// floats after the last. Without `matchings`, it only gives the `cosines`, which are zero where a normal is missing.
-kernel void compare_normals(global const float* normals, uint normal_stride, global const uint* nearest, uint count,
-                            global const Placement* placements, global const Matching* matchings, uint run_length,
-                            global const float* table, global const uint* triangles, global SurfaceDistance* results,
-                            global float* cosines, global Peaks* peaks) {
+/// Takes out of the overlap the points that are not trusted and face away from their match. Each run of `run_length`
+/// points has its own placement and matching, and each point's normal starts `normal_stride` floats after the last.
+/// The target has either `triangles` or `cloud_normals`.
+///
+/// Without `matchings`, it only gives the `cosines`, which are zero where a normal is missing.
+kernel void compare_normals(global const float* points, global const float* normals, uint normal_stride,
+                            global const uint* nearest, uint count, global const Placement* placements,
+                            global const Matching* matchings, uint run_length, global const float* positions,
+                            global const uint* triangles, global const float* cloud_normals,
+                            global SurfaceDistance* results, global float* cosines, global Peaks* peaks) {
     float peak = 0;
     FOR_SHARE(i, count) {
         const float distance = fabs(results[i].distance);
@@ -30,16 +26,24 @@ kernel void compare_normals(global const float* normals, uint normal_stride, glo
             (matchings && distance <= matchings[i / run_length].trusted_distance)) {
             continue;
         }
-        const float3 own =
-            turned(placements ? placements + i / run_length : 0, load_point(normals + (size_t)i * normal_stride, 0));
-        const float3 other = target_normal(table, triangles, nearest[i]);
+        global const Placement* placement = placements ? placements + i / run_length : 0;
+        const float3 own = turned(placement, load_point(normals + (size_t)i * normal_stride, 0));
+        const float3 other =
+            triangles ? normal_of(positions, triangles, nearest[i]) : load_point(cloud_normals, nearest[i]);
         const float cosine = dot_product(own, other);
         if (!matchings) {
             cosines[i] = cosine;
             continue;
         }
-        const int facing = matchings[i / run_length].facing;
-        if (!is_zero(own) && !is_zero(other) && (facing == 0 ? fabs(cosine) : facing * cosine) < 0.5f) {
+        const Matching matching = matchings[i / run_length];
+        float agreement = is_zero(other) ? 1 : matching.facing == 0 ? fabs(cosine) : matching.facing * cosine;
+        if (!triangles) {
+            // A speck of a cloud has neither a rim nor a normal to go by, but a true match lies along the point's own.
+            const float3 offset = load_point(positions, nearest[i]) - placed(placement, load_point(points, i));
+            agreement = smaller(fabs(dot_product(own, offset)) / distance, agreement);
+        }
+        const float farness = (distance / matching.size - 0.02f) / 0.06f;
+        if (marks_spike(own) || (!is_zero(own) && agreement < 0.5f + 0.4f * clamp(farness, 0.0f, 1.0f))) {
             results[i].on_boundary = 1;
         } else {
             peak = larger(peak, distance);

@@ -45,8 +45,8 @@ kernel void weigh_triangles(global const float* positions, global const uint* tr
 /// `normals` may be null.
 kernel void draw_samples(global const float* positions, global const uint* triangles, global const Importance* weights,
                          uint triangle_count, uint block_length, global const ulong* starts, Importance mixture,
-                         uint first, uint count, uint total, global float* points, global float* sample_weights,
-                         global float* normals) {
+                         Fence core, uint first, uint count, uint total, global float* points,
+                         global float* sample_weights, global float* normals) {
     const uint block_count = (triangle_count + block_length - 1) / block_length;
     const ulong stretch = starts[block_count] / total;
     FOR_SHARE(i, count) {
@@ -74,7 +74,7 @@ kernel void draw_samples(global const float* positions, global const uint* trian
                                       fraction_of(sample * 2654435769u));
         vstore3(point, i, points);
         if (normals) {
-            vstore3(normal_of(positions, triangles, chosen), i, normals);
+            vstore3(marked_normal(corners_from(positions, triangles, 3 * chosen), core), i, normals);
         }
         sample_weights[i] = chance > 0 ? weights[chosen].area / chance / total : 0;
     }

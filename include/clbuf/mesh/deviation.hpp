@@ -20,12 +20,15 @@ struct SurfaceDeviation {
 };
 
 /// How a comparison told true matches from those to an unrelated part of an open mesh or a cloud. A match is unrelated
-/// if it is farther than `trusted_distance`, and the two normals are more than 60 degrees apart.
+/// if it is farther than `trusted_distance`, and the two normals are more than 60 degrees apart. Far matches
+/// are likelier to be chance, so from 2% to 8% of `size` that angle narrows to 26 degrees.
 struct Matching {
     /// Twelve times the lower quartile of the distances, or infinity against a closed mesh.
     float trusted_distance = std::numeric_limits<float>::infinity();
     /// 1 if the two meshes are wound alike, -1 if oppositely, and 0 if that varies: opposite normals then agree.
     std::int32_t facing = 0;
+    /// The diagonal of the mesh that was measured against.
+    float size = std::numeric_limits<float>::infinity();
 };
 
 /// A distance, and the point that has it, in B's coordinates.

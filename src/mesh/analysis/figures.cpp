@@ -33,6 +33,7 @@ void convert_lengths(Measurements& measured, double unit, double max_distance) {
     measured.bound *= unit;
     measured.area *= unit * unit;
     measured.matching.trusted_distance *= static_cast<float>(unit);
+    measured.matching.size *= static_cast<float>(unit);
 }
 
 /// The share of the samples' area, or else of the vertices, that `is_wanted` among those that `is_counted`. Both take a

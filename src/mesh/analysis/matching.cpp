@@ -15,8 +15,8 @@ struct MatchingKernels {
     explicit MatchingKernels(const Context& context) : module(load_module(context, "mesh/analysis/matching.cl")) {}
 
     Module module;
-    TypedKernel<In<float>, Count, In<std::uint32_t>, Count, In<Placement>, In<Matching>, Count, In<float>,
-                In<std::uint32_t>, Out<SurfaceDistance>, Out<float>, Out<Peaks>>
+    TypedKernel<In<float>, In<float>, Count, In<std::uint32_t>, Count, In<Placement>, In<Matching>, Count, In<float>,
+                In<std::uint32_t>, In<float>, Out<SurfaceDistance>, Out<float>, Out<Peaks>>
         compare_normals{module, "compare_normals"};
     TypedKernel<In<float>, In<std::uint32_t>, Count, In<SurfaceDistance>, float, Out<std::int32_t>> sum_face_normals{
         module, "sum_face_normals"};
@@ -30,9 +30,10 @@ void compare_normals(const DeviceMesh& target, const Queries& queries, const In<
     const BufferGPU<Placement> in_place = null_buffer<Placement>(context);
     BufferGPU<Peaks> no_peaks = null_buffer<Peaks>(context);
     context.cached<MatchingKernels>().compare_normals(
-        bvh::shared_range(context, count), normals, normals.value_count() / std::max<std::size_t>(count, 1),
-        queries.nearest.value(), count, queries.placements.value_or(in_place.view()), matchings, queries.run_length,
-        target.triangles().empty() ? target.vertex_normals() : target.positions(), target.triangles(), results, cosines,
+        bvh::shared_range(context, count), queries.points, normals,
+        normals.value_count() / std::max<std::size_t>(count, 1), queries.nearest.value(), count,
+        queries.placements.value_or(in_place.view()), matchings, queries.run_length, target.positions(),
+        target.triangles(), target.triangles().empty() ? target.vertex_normals() : normals.view(0, 0), results, cosines,
         queries.peaks.value_or(no_peaks.view()));
 }
 
@@ -108,7 +109,7 @@ std::vector<Ballot> cast_ballots(const Meter& meter, Queries queries, const In<f
     return ballots;
 }
 
-Matching count_ballots(std::span<const Ballot> ballots, float noise) {
+Matching count_ballots(std::span<const Ballot> ballots, const DeviceMesh& target) {
     std::vector<std::pair<float, float>> valid;
     for (const auto& [measured, cosine] : ballots) {
         if (std::isfinite(measured.distance) && measured.on_boundary == 0) {
@@ -122,6 +123,7 @@ Matching count_ballots(std::span<const Ballot> ballots, float noise) {
     // deviations of Gaussian noise.
     const auto quartile = valid.begin() + std::ssize(valid) / 4;
     std::ranges::nth_element(valid, quartile, {}, &std::pair<float, float>::first);
+    const float noise = rounding_noise(target);
     const float trusted = std::max(12 * quartile->first, 8 * noise);
 
     const auto votes_for = [&](float facing) {
@@ -131,7 +133,11 @@ Matching count_ballots(std::span<const Ballot> ballots, float noise) {
     };
     const auto alike = votes_for(1);
     const auto opposed = votes_for(-1);
-    return {trusted, alike > 19 * opposed ? 1 : opposed > 19 * alike ? -1 : 0};
+    return {trusted,
+            alike > 19 * opposed   ? 1
+            : opposed > 19 * alike ? -1
+                                   : 0,
+            static_cast<float>(target.core_bounds().diagonal())};
 }
 
 Matching find_matching(const DeviceMesh& source, const Transform& placement, const DeviceMesh& target) {
@@ -143,7 +149,7 @@ Matching find_matching(const DeviceMesh& source, const Transform& placement, con
                                           std::array{placement_between(source.origin(), placement, target.origin())});
     return count_ballots(
         cast_ballots(Meter(target, false), {.points = voters.points, .placements = placements}, voters.normals),
-        rounding_noise(target));
+        target);
 }
 
 void drop_unrelated(const DeviceMesh& target, const Queries& queries, const In<float>& normals,

@@ -35,8 +35,8 @@ struct Ballot {
 /// Waits for the device.
 std::vector<Ballot> cast_ballots(const Meter& meter, Queries queries, const In<float>& normals);
 
-/// `noise` is the rounding of a distance.
-Matching count_ballots(std::span<const Ballot> ballots, float noise);
+/// `target` may be a sample of the real one.
+Matching count_ballots(std::span<const Ballot> ballots, const DeviceMesh& target);
 
 /// All three steps for one pair. It trusts every match unless the target is partial.
 Matching find_matching(const DeviceMesh& source, const Transform& placement, const DeviceMesh& target);

@@ -1,5 +1,7 @@
 #include "maximum_search.hpp"
 
+#include "../device/survey.hpp"
+
 #include <clbuf/algorithm.hpp>
 
 #include <algorithm>
@@ -34,9 +36,9 @@ struct HausdorffKernels {
     explicit HausdorffKernels(const Context& context) : module(load_module(context, "mesh/analysis/hausdorff.cl")) {}
 
     Module module;
-    TypedKernel<In<float>, In<std::uint32_t>, In<Placement>, Count, In<Patch>, In<float>, Count, In<SurfaceDistance>,
-                In<std::uint32_t>, In<float>, In<std::uint32_t>, In<Peaks>, Tolerance, Out<Patch>, Out<float>,
-                Out<float>, Out<Progress>>
+    TypedKernel<In<float>, In<std::uint32_t>, Fence, In<Placement>, Count, In<Patch>, In<float>, Count,
+                In<SurfaceDistance>, In<std::uint32_t>, In<float>, In<std::uint32_t>, In<Peaks>, Tolerance, Out<Patch>,
+                Out<float>, Out<float>, Out<Progress>>
         examine_patches{module, "examine_patches"};
 };
 
@@ -104,9 +106,10 @@ private:
         const float strictness = count <= 256 ? 0.01F : 1;
         const Tolerance tolerance{strictness * tolerance_.relative, strictness * tolerance_.absolute};
         context_.cached<HausdorffKernels>().examine_patches(
-            bvh::shared_range(context_, count), source_.mesh.positions(), source_.mesh.triangles(), source_.placement,
-            first, parents.patches, parents.probes, count, distances, nearest, target.positions(), target.triangles(),
-            source_.peaks, tolerance, open.patches, open.probes, open.bounds, progress_);
+            bvh::shared_range(context_, count), source_.mesh.positions(), source_.mesh.triangles(),
+            Fence(source_.mesh.core_bounds()), source_.placement, first, parents.patches, parents.probes, count,
+            distances, nearest, target.positions(), target.triangles(), source_.peaks, tolerance, open.patches,
+            open.probes, open.bounds, progress_);
         const Progress progress = read_one(progress_);
         bound_ = std::max(bound_, progress.bound);
         return progress.count;

@@ -53,7 +53,7 @@ Matching find_matching_in_pieces(const Context& context, const Region& source, c
             ballots.begin(),
             [](const Ballot& a, const Ballot& b) { return b.measured.distance < a.measured.distance ? b : a; });
     }
-    Matching matching = count_ballots(ballots, rounding_noise(sample));
+    Matching matching = count_ballots(ballots, DeviceMesh(context, thinned(target)));
     // Each piece of a cloud chooses its own outside.
     if (source.mesh.triangles.empty() || target.mesh.triangles.empty()) {
         matching.facing = 0;

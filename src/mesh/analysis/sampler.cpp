@@ -15,8 +15,8 @@ struct SampleKernels {
     TypedKernel<In<float>, In<std::uint32_t>, In<std::uint32_t>, Count, Fence, float, In<SurfaceDistance>, float, Count,
                 Out<Importance>, Out<Importance>>
         weigh_triangles{module, "weigh_triangles"};
-    TypedKernel<In<float>, In<std::uint32_t>, In<Importance>, Count, Count, In<std::uint64_t>, Importance, Count, Count,
-                Count, Out<float>, Out<float>, Out<float>>
+    TypedKernel<In<float>, In<std::uint32_t>, In<Importance>, Count, Count, In<std::uint64_t>, Importance, Fence, Count,
+                Count, Count, Out<float>, Out<float>, Out<float>>
         draw_samples{module, "draw_samples"};
 };
 
@@ -72,9 +72,10 @@ Samples Sampler::draw(std::size_t first, std::size_t count, std::size_t total, b
     Samples samples{{context, count, uninitialized, {.element_size = 3, .name = "samples"}},
                     {context, count, uninitialized, {.name = "sample weights"}},
                     {context, has_normals ? count : 0, uninitialized, {.element_size = 3, .name = "sample normals"}}};
-    context.cached<SampleKernels>().draw_samples(
-        bvh::shared_range(context, count), mesh_.positions(), mesh_.triangles(), weights_, weights_.count(),
-        block_length_, starts_, mixture_, first, count, total, samples.points, samples.weights, samples.normals);
+    context.cached<SampleKernels>().draw_samples(bvh::shared_range(context, count), mesh_.positions(),
+                                                 mesh_.triangles(), weights_, weights_.count(), block_length_, starts_,
+                                                 mixture_, Fence(mesh_.core_bounds()), first, count, total,
+                                                 samples.points, samples.weights, samples.normals);
     return samples;
 }
 

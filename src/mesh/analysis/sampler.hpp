@@ -25,7 +25,8 @@ struct VertexDistances {
 struct Samples {
     BufferGPU<float> points;
     BufferGPU<float> weights;
-    /// Of their triangles, as those are stored. Empty unless they were asked for.
+    /// Of their triangles, as marked_normal() in cl/mesh/analysis/distance.cl gives them. Empty unless they were asked
+    /// for.
     BufferGPU<float> normals;
 };
 

@@ -153,9 +153,8 @@ std::vector<Matching> Band::matchings_for(const Meter& meter, std::span<const Pl
         cast_ballots(meter, {.points = voters_, .placements = placements, .run_length = band_block}, voter_normals_);
     std::vector<Matching> matchings;
     for (std::size_t i = 0; i < runs_.size(); ++i) {
-        matchings.resize(
-            in_whole_blocks(runs_[i].first + runs_[i].count) / band_block,
-            count_ballots(std::span(ballots).subspan(i * Voters::count, Voters::count), rounding_noise(meter.mesh())));
+        matchings.resize(in_whole_blocks(runs_[i].first + runs_[i].count) / band_block,
+                         count_ballots(std::span(ballots).subspan(i * Voters::count, Voters::count), meter.mesh()));
     }
     return matchings;
 }

@@ -101,3 +101,17 @@ TEST_CASE("an unrelated triangle is told from a true one [small]") {
     CHECK(found.on_boundary == std::vector<std::uint8_t>{0, 1});
     CHECK(found.distances[0] == Approx(1.0001));
 }
+
+TEST_CASE("a spike to a stray is no part of the overlap, in a comparison or in a batch") {
+    Mesh meshes[] = {flat_sheet(40, 0, 0), top_scan(3)};
+    // The spike starts from the edge at x = 0.5, from y = 0.5 to 0.525, and rises by a tenth of its length.
+    meshes[0].vertices.push_back({1e3, 0.5, 100});
+    meshes[0].triangles.push_back({840, 41 * 41, 881});
+    const auto near_wanted = Approx(0.0001).epsilon(0.02).scale(0);
+    const SurfaceStatistics overlap = compare(shared_context(), meshes[0], meshes[1]).a_to_b->surface->overlap;
+    CHECK(overlap.mean == near_wanted);
+    CHECK(overlap.max < 0.0013);
+    const BatchResult batch =
+        compare_batch({&shared_context(), 1}, 2, [&](std::size_t i) { return meshes[i]; }, {.reference = 1});
+    CHECK(batch.at(0, 1)->surface_overlap.mean == near_wanted);
+}

@@ -31,7 +31,7 @@ void draw_histogram(Canvas& canvas, const Bar& bar, const ColourMap& colours, co
     const auto row = [&](int bin) { return bar.bottom - (bar.bottom - bar.top) * bin / bins; };
     for (int bin = 0; bin < bins; ++bin) {
         const int length = 2 * static_cast<int>(std::ceil(0.5 * histogram_width * counts[bin] / most));
-        canvas.fill(bar.left - 6 - length, row(bin + 1) + 2, bar.left - 6, row(bin), {0.12F, 0.14F, 0.18F});
+        canvas.fill(bar.left - 6 - length, row(bin + 1) + 2, bar.left - 6, row(bin), {0.3F, 0.34F, 0.42F});
     }
 }
 
