@@ -5,10 +5,6 @@
 #include "leaf_bounds.cl"
 #include "scatter.cl"
 
-BVH_INLINE float3 sum_of_lanes(BvhVector values) {
-    return (float3)(bvh_sum(values.x), bvh_sum(values.y), bvh_sum(values.z));
-}
-
 /// `parts` hold the points as their corners A. `unit` is about as long as the leaf is wide.
 BVH_INLINE Scatter scatter_of_leaf(const BvhTriangles* parts, uint count, float3 centre, float unit) {
     BvhVector sum = {0, 0, 0}, squares = sum, products = sum;
@@ -20,7 +16,7 @@ BVH_INLINE Scatter scatter_of_leaf(const BvhTriangles* parts, uint count, float3
         squares = (BvhVector){squares.x + p.x * p.x, squares.y + p.y * p.y, squares.z + p.z * p.z};
         products = (BvhVector){products.x + p.y * p.z, products.y + p.z * p.x, products.z + p.x * p.y};
     }
-    return scatter_about_mean(count, sum_of_lanes(sum), (Scatter){sum_of_lanes(squares), sum_of_lanes(products)});
+    return scatter_about_mean(count, bvh_sums(sum), (Scatter){bvh_sums(squares), bvh_sums(products)});
 }
 
 BVH_INLINE Span with_values(Span span, BvhInt present, BvhFloat values) {

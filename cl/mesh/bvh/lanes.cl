@@ -162,6 +162,11 @@ BVH_INLINE BvhVector bvh_cross(BvhVector a, BvhVector b) {
     return (BvhVector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// The sum over the lanes.
+BVH_INLINE float3 bvh_sums(BvhVector a) {
+    return (float3)(bvh_sum(a.x), bvh_sum(a.y), bvh_sum(a.z));
+}
+
 BVH_INLINE BvhVector bvh_select(BvhInt condition, BvhVector a, BvhVector b) {
     return (BvhVector){condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
 }

@@ -7,13 +7,28 @@ typedef struct {
     float direction1[3], direction2[3];
 } VertexCurvature;
 
-/// Copies every `step`-th point of `order` or, if that is null, each that has a normal.
-kernel void keep_points(global const float* points, global const float* normals, global const uint* order, uint step,
-                        uint count, global float* kept) {
+/// Copies the vertices that have a normal. The others become NaN, which a tree leaves out.
+kernel void keep_usable(global const float* points, global const float* normals, uint count, global float* kept) {
+    FOR_SHARE(vertex, count) {
+        vstore3(is_zero(load_point(normals, vertex)) ? (float3)NAN : load_point(points, vertex), vertex, kept);
+    }
+}
+
+kernel void sample_points(global const float* points, global const uint* order, uint step, uint count,
+                          global float* sample) {
     FOR_SHARE(i, count) {
-        const uint index = order ? order[i * step] : i;
-        if (!is_zero(load_point(normals, index))) {
-            vstore3(load_point(points, index), index, kept);
+        vstore3(load_point(points, order[i * step]), i, sample);
+    }
+}
+
+/// Thins the points to about `gap` apart, wherever they are denser. In a spatial `order`, each aligned run of 2^n is
+/// a patch, and the first point of its second half is only needed if it lies that far from the first of all.
+kernel void thin_points(global const float* points, global const uint* order, uint count, float gap,
+                        global float* kept) {
+    FOR_SHARE(position, count) {
+        const float3 point = load_point(points, order[position]);
+        if (position == 0 || length_of(point - load_point(points, order[position & (position - 1)])) > gap) {
+            vstore3(point, order[position], kept);
         }
     }
 }

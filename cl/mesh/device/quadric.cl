@@ -12,7 +12,7 @@ typedef struct {
     uint row_length;
 } Support;
 
-/// BVH_LANES points of a ball. Those outside it, or on the far side of a thin wall, are all zeros.
+/// BVH_LANES points of a ball. Those outside it are all zeros.
 typedef struct {
     BvhVector offset, normal;
     /// It falls to zero at the edge, so that the fit changes smoothly from one vertex to the next.
@@ -23,7 +23,7 @@ INLINE BvhVector in_each_lane(float3 v) {
     return (BvhVector){v.x, v.y, v.z};
 }
 
-INLINE Neighbours load_neighbours(Support support, const BvhBall* ball, uint leaf, uint at, float3 facing) {
+INLINE Neighbours load_neighbours(Support support, const BvhBall* ball, uint leaf, uint at) {
     const BvhPoints points =
         bvh_load_points(support.tree + bvh_leaf_word(support.tree, leaf), bvh_leaf_count(leaf), at);
     const BvhVector offset =
@@ -32,9 +32,14 @@ INLINE Neighbours load_neighbours(Support support, const BvhBall* ball, uint lea
     const BvhVector normal = {LOAD_LANES(x), LOAD_LANES(x + support.row_length),
                               LOAD_LANES(x + 2 * support.row_length)};
     const BvhFloat weight = 1 - bvh_dot(offset, offset);
-    const BvhInt counts = points.present & (weight > 0) & (bvh_dot(normal, in_each_lane(facing)) > 0);
+    const BvhInt counts = points.present & (weight > 0);
     return (Neighbours){bvh_select(counts, offset, in_each_lane(0)), bvh_select(counts, normal, in_each_lane(0)),
                         counts ? weight : (BvhFloat)0};
+}
+
+/// Points that face the other way, as on the far side of a thin wall, have no weight.
+INLINE BvhFloat weight_facing(Neighbours some, float3 facing) {
+    return bvh_dot(some.normal, in_each_lane(facing)) > 0 ? some.weight : (BvhFloat)0;
 }
 
 /// Loops over the lanes of each leaf that a started ball reaches.
@@ -50,12 +55,18 @@ typedef struct {
 INLINE Axes mean_axes(Support support, float3 point, float3 normal, float radius) {
     BvhBall ball;
     bvh_start_ball(&ball, support.tree, point, radius);
-    BvhVector sum = in_each_lane(0);
+    BvhVector agreeing = in_each_lane(0), opposing = agreeing;
     FOR_BALL(leaf, at, &ball, support.tree) {
-        const Neighbours some = load_neighbours(support, &ball, leaf, at, normal);
-        sum = bvh_minus_times(sum, -some.weight, some.normal);
+        const Neighbours some = load_neighbours(support, &ball, leaf, at);
+        const BvhFloat height = bvh_dot(some.offset, some.normal);
+        const BvhInt is_level = 16 * height * height < bvh_dot(some.offset, some.offset);
+        agreeing = bvh_minus_times(agreeing, -weight_facing(some, normal), some.normal);
+        opposing = bvh_minus_times(opposing, is_level ? -weight_facing(some, -normal) : (BvhFloat)0, some.normal);
     }
-    const float3 z = unit_of(0x1p-10f * normal + (float3)(bvh_sum(sum.x), bvh_sum(sum.y), bvh_sum(sum.z)));
+    // A folded triangle turns a vertex's normal over. The points that lie level with it then outweigh it by far.
+    const float3 own = 0x1p-10f * normal + bvh_sums(agreeing);
+    const float3 other = bvh_sums(opposing);
+    const float3 z = unit_of(dot_product(other, other) > 9 * dot_product(own, own) ? other : own);
     const float3 x = unit_of(cross_product(z, fabs(z.x) < 0.6f ? (float3)(1, 0, 0) : (float3)(0, 1, 0)));
     return (Axes){x, cross_product(z, x), z};
 }
@@ -80,7 +91,8 @@ INLINE void sum_equations(Equations* equations, Support support, float3 point, A
     BvhBall ball;
     bvh_start_ball(&ball, support.tree, point, radius);
     FOR_BALL(leaf, at, &ball, support.tree) {
-        const Neighbours some = load_neighbours(support, &ball, leaf, at, axes.z);
+        const Neighbours some = load_neighbours(support, &ball, leaf, at);
+        const BvhFloat weight = weight_facing(some, axes.z);
         const BvhFloat x = bvh_dot(some.offset, in_each_lane(axes.x));
         const BvhFloat y = bvh_dot(some.offset, in_each_lane(axes.y));
         const BvhFloat z = bvh_dot(some.offset, in_each_lane(axes.z));
@@ -89,7 +101,7 @@ INLINE void sum_equations(Equations* equations, Support support, float3 point, A
         const BvhFloat terms[TERMS + 1] = {1, x, y, stretch * x * x, stretch * x * y, stretch * y * y, z};
         UNROLLED_FOR(row, 0, TERMS + 1) {
             UNROLLED_FOR(column, 0, TERMS + 1) {
-                sums[row][column] += some.weight * terms[row] * terms[column];
+                sums[row][column] += weight * terms[row] * terms[column];
             }
         }
     }

@@ -1,6 +1,6 @@
 #include <clbuf/mesh/curvature.hpp>
 
-#include "survey.hpp"
+#include "launch.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -18,8 +18,10 @@ using bvh::Index;
 /// The points in the smallest automatic ball. The largest holds this share of all.
 constexpr double fewest_in_ball = 40;
 constexpr double largest_ball_share = 1.0 / 32;
-/// A ball with twice this many points is thinned to about this many, so that time does not grow with the radius.
-constexpr double enough_in_ball = 300;
+/// Points closer than this share of the radius are thinned, so that time does not grow with the radius. That leaves
+/// about this many in a ball.
+constexpr double least_gap = 0.1;
+constexpr double most_in_ball = 400;
 /// The automatic radius grows until the typical vertex's noise is at most this share of its curvature.
 constexpr float quiet_doubt = 0.1F;
 /// The vertices that the spacing and the noise are judged by, and the nearest points that give the spacing.
@@ -37,7 +39,9 @@ struct CurvatureKernels {
         : module(bvh::load_program(context, "mesh/device/curvature.cl", bvh::Leaves::points)) {}
 
     Module module;
-    TypedKernel<In<float>, In<float>, In<Index>, Count, Count, Out<float>> keep_points{module, "keep_points"};
+    TypedKernel<In<float>, In<float>, Count, Out<float>> keep_usable{module, "keep_usable"};
+    TypedKernel<In<float>, In<Index>, Count, Count, Out<float>> sample_points{module, "sample_points"};
+    TypedKernel<In<float>, In<Index>, Count, float, Out<float>> thin_points{module, "thin_points"};
     TypedKernel<In<float>, In<Index>, Count, Count, Out<float>> line_up_normals{module, "line_up_normals"};
     TypedKernel<In<float>, In<float>, Count, In<float>, In<float>, In<Index>, Count, Count, float, Count, float, float,
                 Out<VertexCurvature>, Out<float>, Out<Index>>
@@ -51,40 +55,46 @@ float median_of_floats(std::vector<float> values) {
     return *middle;
 }
 
-/// The points that patches are fitted to, with their normals.
+BufferGPU<float> room_for_points(const Context& context, std::size_t count) {
+    return {context, count, uninitialized, {.element_size = 3, .name = "points to fit"}};
+}
+
+/// The tree of the vertices that have a normal.
+Bvh usable_vertices(const DeviceMesh& mesh) {
+    const Context context = mesh.context();
+    BufferGPU<float> kept = room_for_points(context, mesh.positions().count());
+    context.cached<CurvatureKernels>().keep_usable(bvh::shared_range(context, kept.count()), mesh.positions(),
+                                                   mesh.vertex_normals(), kept.count(), kept);
+    return {context, kept};
+}
+
+/// The points that the patches of one radius are fitted to, with their normals.
 struct FitSupport {
-    /// Takes every `every`-th vertex of `order` or, if that is empty, each that has a normal.
-    FitSupport(const DeviceMesh& mesh, const In<Index>& order, std::size_t every)
-        : step(every), tree(mesh.context(), kept_points(mesh, order, every)),
-          // A leaf's normals are read a whole vector at a time.
-          row_length(tree.point_count() + bvh::Shape::of(mesh.context()).width),
-          normal_rows(mesh.context(), 3 * row_length) {
-        mesh.context().cached<CurvatureKernels>().line_up_normals(bvh::shared_range(mesh.context(), tree.point_count()),
-                                                                  mesh.vertex_normals(), tree.order(),
-                                                                  tree.point_count(), row_length, normal_rows);
-    }
-
-    /// The others become NaN, which a tree leaves out.
-    static BufferGPU<float> kept_points(const DeviceMesh& mesh, const In<Index>& order, std::size_t every) {
-        const std::size_t count = order.empty() ? mesh.positions().count() : order.count() / every;
-        BufferGPU<float> kept(mesh.context(), mesh.positions().count(), uninitialized, {.element_size = 3});
-        kept.fill(no_curvature);
-        mesh.context().cached<CurvatureKernels>().keep_points(bvh::shared_range(mesh.context(), count),
-                                                              mesh.positions(), mesh.vertex_normals(), order, every,
-                                                              count, kept);
-        return kept;
-    }
-
-    std::size_t step;
+    double radius;
     Bvh tree;
-    std::size_t row_length;
     BufferGPU<float> normal_rows;
 };
+
+FitSupport thinned_support(const DeviceMesh& mesh, const In<Index>& order, double radius) {
+    const Context context = mesh.context();
+    const CurvatureKernels& kernels = context.cached<CurvatureKernels>();
+    const Range range = bvh::shared_range(context, order.count());
+    BufferGPU<float> kept = room_for_points(context, mesh.positions().count());
+    kept.fill(no_curvature);
+    kernels.thin_points(range, mesh.positions(), order, order.count(), static_cast<float>(least_gap * radius), kept);
+    Bvh tree(context, kept);
+
+    // A leaf's normals are read a whole vector at a time.
+    const std::size_t row_length = tree.point_count() + bvh::Shape::of(context).width;
+    BufferGPU<float> rows(context, 3 * row_length, {.name = "normals to fit"});
+    kernels.line_up_normals(range, mesh.vertex_normals(), tree.order(), tree.point_count(), row_length, rows);
+    return {radius, std::move(tree), std::move(rows)};
+}
 
 class CurvatureFitter {
 public:
     CurvatureFitter(const DeviceMesh& mesh, bool widens)
-        : mesh_(mesh), context_(mesh.context()), widens_(widens), all_(mesh, null_buffer<Index>(context_), 1),
+        : mesh_(mesh), context_(mesh.context()), widens_(widens), usable_(usable_vertices(mesh)),
           has_fitted_(context_, 1) {
         if (count() < spacing_points) {
             throw ArgumentError(
@@ -92,9 +102,10 @@ public:
                             spacing_points, count()));
         }
         BufferGPU<NearPoint> found(context_);
-        const BufferGPU<float> sample(context_, recentred(sample_vertices(mesh, trial_vertices), {}),
-                                      {.element_size = 3});
-        all_.tree.nearest_points(sample, spacing_points, found);
+        BufferGPU<float> sample = room_for_points(context_, count() / trial_step());
+        context_.cached<CurvatureKernels>().sample_points(bvh::shared_range(context_, sample.count()), mesh.positions(),
+                                                          usable_.order(), trial_step(), sample.count(), sample);
+        usable_.nearest_points(sample, spacing_points, found);
         const std::vector<NearPoint> nearest = found.download();
         std::vector<float> reaches;
         for (std::size_t last = spacing_points - 1; last < nearest.size(); last += spacing_points) {
@@ -104,13 +115,12 @@ public:
     }
 
     double automatic_radius(const Monitor& monitor) {
-        const std::size_t step = std::max<std::size_t>(count() / trial_vertices, 1);
         const double largest = largest_ball_share * static_cast<double>(count());
-        BufferGPU<float> doubts(context_, count() / step, uninitialized);
+        BufferGPU<float> doubts(context_, count() / trial_step(), uninitialized);
         double radius = spacing_ * std::sqrt(fewest_in_ball / std::numbers::pi);
         for (; 2 * points_in_ball(radius) <= largest; radius *= std::numbers::sqrt2) {
             monitor.report(points_in_ball(radius) / largest);
-            launch(all_.tree.order(), step, radius, null_buffer<VertexCurvature>(context_).view(), doubts);
+            launch(usable_.order(), trial_step(), radius, null_buffer<VertexCurvature>(context_).view(), doubts);
             if (median_of_floats(doubts.download()) <= quiet_doubt) {
                 break;
             }
@@ -127,7 +137,7 @@ public:
         bool has_fitted = false;
         for (std::size_t first = 0; first < count(); first += batch) {
             monitor.report(static_cast<double>(first) / static_cast<double>(count()));
-            launch(all_.tree.order().view(first, std::min(batch, count() - first)), 1, radius, results,
+            launch(usable_.order().view(first, std::min(batch, count() - first)), 1, radius, results,
                    null_buffer<float>(context_).view());
             has_fitted = read_one(has_fitted_) != 0;
         }
@@ -140,32 +150,31 @@ public:
     }
 
 private:
-    std::size_t count() const { return all_.tree.point_count(); }
+    std::size_t count() const { return usable_.point_count(); }
 
-    double points_in_ball(double radius) const {
-        return std::min(std::numbers::pi * std::pow(radius / spacing_, 2), static_cast<double>(count()));
-    }
+    std::size_t trial_step() const { return std::max<std::size_t>(count() / trial_vertices, 1); }
+    double points_in_ball(double radius) const { return std::numbers::pi * std::pow(radius / spacing_, 2); }
 
     void launch(const In<Index>& order, std::size_t step, double radius, const Out<VertexCurvature>& results,
                 const Out<float>& doubts) {
-        const auto thinning = static_cast<std::size_t>(std::max(points_in_ball(radius) / enough_in_ball, 1.0));
-        if (thinning > 1 && (!thinned_ || thinned_->step != thinning)) {
-            thinned_.emplace(mesh_, all_.tree.order(), thinning);
+        if (!support_ || support_->radius != radius) {
+            support_ = thinned_support(mesh_, usable_.order(), radius);
         }
-        const FitSupport& support = thinning > 1 ? thinned_.value() : all_;
-        const double information = least_information * points_in_ball(radius) / static_cast<double>(thinning);
+        const FitSupport& support = support_.value();
+        const double information = least_information * std::min(points_in_ball(radius), most_in_ball);
         context_.cached<CurvatureKernels>().fit_curvature(
             bvh::shared_range(context_, order.count() / step), support.tree.data(), support.normal_rows,
-            support.row_length, mesh_.positions(), mesh_.vertex_normals(), order, step, order.count() / step,
-            static_cast<float>(radius), widens_ ? most_widenings : 0, static_cast<float>(information),
-            static_cast<float>(1 / mesh_.core_bounds().diagonal()), results, doubts, has_fitted_);
+            support.normal_rows.count() / 3, mesh_.positions(), mesh_.vertex_normals(), order, step,
+            order.count() / step, static_cast<float>(radius), widens_ ? most_widenings : 0,
+            static_cast<float>(information), static_cast<float>(1 / mesh_.core_bounds().diagonal()), results, doubts,
+            has_fitted_);
     }
 
     DeviceMesh mesh_;
     Context context_;
     bool widens_;
-    FitSupport all_;
-    std::optional<FitSupport> thinned_;
+    Bvh usable_;
+    std::optional<FitSupport> support_;
     BufferGPU<Index> has_fitted_;
     /// The root of the area for each vertex.
     double spacing_ = 0;

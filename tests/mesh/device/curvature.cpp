@@ -117,13 +117,17 @@ TEST_CASE("the directions run around a cylinder and along it, and the other figu
     }
 }
 
-TEST_CASE("curvature keeps to any scale, place and winding, and to radii that hold thousands of vertices") {
+TEST_CASE("curvature keeps to any scale, place and winding") {
     const Curved shape = unit_ball(30);
     for (const auto& [scale, shift] : {std::pair{1e-15, 0.0}, {1e15, 0.0}, {1.0, 5e6}}) {
         const Mesh placed = reversed(transformed(shape.mesh, motion(40, {1, 2, 3}, {shift, shift, 0}, scale)));
         CHECK(sorted_errors(shape, curvatures(placed), scale).back() < 1e-3);
     }
-    CHECK(worst_error(unit_ball(80), {.radius = 0.9}) < 1e-3);
+}
+
+TEST_CASE("thinning a dense part leaves a sparse one its neighbours") {
+    const Mesh both = joined({ball(10), transformed(ball(80), {.translation = {5, 0, 0}})});
+    CHECK(worst_error({both, unit_ball(2).truth}, {.radius = 0.9}) < 1e-3);
 }
 
 TEST_CASE("the two sides of a thin wall are fitted apart, and a hollow is negative") {
@@ -133,6 +137,15 @@ TEST_CASE("the two sides of a thin wall are fitted apart, and a hollow is negati
         return std::array{k, k};
     };
     CHECK(worst_error({shell, truth}, {.radius = 0.3}) < 1e-3);
+}
+
+TEST_CASE("a vertex whose triangle is folded over a rim has the curvature of the surface there") {
+    Curved folded = open_cylinder();
+    const Point first = folded.mesh.vertices[5];
+    const double angle = std::atan2(first[1], first[0]) + 0.03;
+    folded.mesh.vertices.push_back({2 * std::cos(angle), 2 * std::sin(angle), 0.05});
+    folded.mesh.triangles.push_back({6, 5, static_cast<std::uint32_t>(folded.mesh.vertices.size() - 1)});
+    CHECK(worst_error(folded) < 5e-3);
 }
 
 TEST_CASE("the automatic radius quiets a scanner's noise, at the rim too") {
@@ -160,7 +173,7 @@ TEST_CASE("missing, unused and stray vertices have no curvature, and change no o
     for (const Curved& shape : {ring_torus(), as_cloud(ring_torus())}) {
         Mesh dirty = shape.mesh;
         dirty.vertices.insert(dirty.vertices.end(), {{NAN, 0, 0}, {1e20, 0, 0}, {0, 0, 90}});
-        dirty.vertices.resize(dirty.vertices.size() + 2000);
+        dirty.vertices.resize(dirty.vertices.size() + 20'000);
         const std::vector<VertexCurvature> found = curvatures(dirty);
         CHECK(sorted_errors(shape, found).back() < 0.02);
         CHECK(std::all_of(found.begin() + std::ssize(shape.mesh.vertices), found.end(),
