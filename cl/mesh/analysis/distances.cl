@@ -40,7 +40,7 @@ kernel void record_distances(global const float* queries, global const BvhHit* h
             is_found && (across || is_beyond) &&
             (hit.distance > horizon || (across ? is_on_boundary(surface, feature_at(hit)) : is_beyond[i]));
         float distance = hit.distance;
-        if (noise > 0 && distance < larger(noise, 0x1p-21f * magnitude(load_point(queries, i)))) {
+        if (noise > 0 && distance < larger(noise, 0x1p-21f * bvh_largest_magnitude(load_point(queries, i)))) {
             distance = 0;
         }
         peak = larger(peak, is_found ? distance : 0);

@@ -77,8 +77,8 @@ INLINE Corners near_part(Search search, uint triangle, float3 origin, float unit
     }
     const Corners whole = corners_from(search.positions, search.triangles, 3 * triangle);
     const Corners t = from_nearest_corner((Corners){whole.a - origin, whole.b - origin, whole.c - origin});
-    const float longest = 256 * (unit + magnitude(t.a));
-    const float b = magnitude(t.b), c = magnitude(t.c);
+    const float longest = 256 * (unit + bvh_largest_magnitude(t.a));
+    const float b = bvh_largest_magnitude(t.b), c = bvh_largest_magnitude(t.c);
     return (Corners){t.a, b > longest ? t.a + (t.b - t.a) * (longest / b) : t.b,
                      c > longest ? t.a + (t.c - t.a) * (longest / c) : t.c};
 }
@@ -126,7 +126,8 @@ INLINE float3 choose_cut(Corners t, const float3* distances, float3 own, float u
     // How far each end of a side lies past the rim of the other end's triangle, if the other surface is flat.
     const float3 end_past = sqrt(fmax(ahead * ahead - near.yzx * near.yzx, 0));
     const float3 start_past = sqrt(fmax(behind * behind - near * near, 0));
-    const float3 lengths = (float3)(magnitude(t.b - t.a), magnitude(t.c - t.b), magnitude(t.a - t.c));
+    const float3 lengths =
+        (float3)(bvh_largest_magnitude(t.b - t.a), bvh_largest_magnitude(t.c - t.b), bvh_largest_magnitude(t.a - t.c));
     const bool is_known = largest_of(end_past + start_past) < INFINITY;
     const float3 score = is_known ? fmin(end_past, start_past) + 0.05f * fmax(end_past, start_past) : lengths;
     *cut = score.x >= larger(score.y, score.z) ? 0 : score.y >= score.z ? 1 : 2;
@@ -157,11 +158,12 @@ INLINE float examine(Search search, Patch patch, uint centre, bool tries_centre)
     const Corners t = {position_of(a), position_of(b), position_of(c)};
     const float3 own = fabs((float3)(a.distance, b.distance, c.distance));
     const bool is_in_overlap = (as_int(a.distance) | as_int(b.distance) | as_int(c.distance)) >= 0;
-    const float rounding = 0x1p-22f * larger(magnitude(t.a), larger(magnitude(t.b), magnitude(t.c)));
+    const float rounding =
+        0x1p-22f * larger(bvh_largest_magnitude(t.a), larger(bvh_largest_magnitude(t.b), bvh_largest_magnitude(t.c)));
     const float goal = (is_in_overlap ? search.overlap_goal : search.goal) + rounding;
 
-    const float size =
-        larger(larger(magnitude(t.b - t.a), magnitude(t.c - t.b)), larger(magnitude(t.a - t.c), FLT_MIN));
+    const float size = larger(larger(bvh_largest_magnitude(t.b - t.a), bvh_largest_magnitude(t.c - t.b)),
+                              larger(bvh_largest_magnitude(t.a - t.c), FLT_MIN));
     const uint nearest[] = {a.nearest, b.nearest, c.nearest, centre != NONE ? centre : a.nearest};
     const float unit = size + largest_of(own);
     float3 d[4];

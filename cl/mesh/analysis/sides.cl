@@ -8,7 +8,8 @@ INLINE float3 outward_normal(Surface surface, global const char* facing, uint tr
 /// A triangle without area lies along a line, with its longest side facing the other two. This is the way through it.
 INLINE uint side_facing(Surface surface, uint side) {
     const Corners t = corners_of(surface, side);
-    return magnitude(t.c - t.b) >= magnitude(t.a - t.c) ? next_side(side) : next_side(next_side(side));
+    return bvh_largest_magnitude(t.c - t.b) >= bvh_largest_magnitude(t.a - t.c) ? next_side(side)
+                                                                                : next_side(next_side(side));
 }
 
 /// The normal of the first triangle with area that lies beyond `side`, or zero.

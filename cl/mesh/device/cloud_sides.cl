@@ -137,7 +137,7 @@ kernel void find_moments(global const float* all_points, ulong points_offset, gl
 /// along the nearest axis, so that a terrain faces up.
 INLINE bool faces_inwards(float8 sums) {
     const float3 mean = sums.s456 / sums.s0;
-    const float most = magnitude(mean);
+    const float most = bvh_largest_magnitude(mean);
     return dot_product(mean, mean) > FLAT * FLAT ? (mean.x == -most) | (mean.y == -most) | (mean.z == -most)
                                                  : sums.s7 < dot_product(mean, sums.s123);
 }

@@ -106,12 +106,14 @@ kernel void find_inside(global const float* tree, global const char* weights, Wi
         if (met == 0 && hit.distance > 0) {
             const uint latest = anchors.latest;
             const float3 step = (float3)(anchors.x[latest], anchors.y[latest], anchors.z[latest]) - point;
-            const bool steps = has_ball && anchors.radius[latest] > 0 && magnitude(step) < rules.longest_step;
+            const bool steps =
+                has_ball && anchors.radius[latest] > 0 && bvh_largest_magnitude(step) < rules.longest_step;
             const int hint = is_found && !rules.is_watertight ? side_of_closest(surface, weights, hit, point) : 0;
             winding = find_winding(tree, weights, rules.is_watertight, point, hint, steps ? step : (float3)0,
                                    anchors.winding[latest], &is_sure);
         }
-        if (has_ball && is_sure && hit.distance > larger(rules.least_clearance, 0x1p-18f * magnitude(point))) {
+        if (has_ball && is_sure &&
+            hit.distance > larger(rules.least_clearance, 0x1p-18f * bvh_largest_magnitude(point))) {
             add_anchor(&anchors, point, hit.distance, winding);
         }
         is_inside[source] = winding != 0;

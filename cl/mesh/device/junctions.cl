@@ -62,7 +62,7 @@ INLINE Wing wing_of(Linked mesh, uint side) {
 /// Faces that cross each other, and whose apexes share an edge, are halves of one quad that is cut along both of its
 /// diagonals. Such a quad need not be quite flat.
 INLINE bool are_stacked(Linked mesh, Wing a, Wing b) {
-    const float tilt = is_zero(a.normal) ? 1 : magnitude(a.normal - b.normal);
+    const float tilt = is_zero(a.normal) ? 1 : bvh_largest_magnitude(a.normal - b.normal);
     const bool are_crossed = (a.cosines.x - b.cosines.x) * (a.cosines.y - b.cosines.y) < -0.01f;
     return a.apex == b.apex || tilt < 1e-3f ||
            (tilt < 0.4f && are_crossed && side_between(mesh, a.apex, b.apex) != NONE);
@@ -113,7 +113,7 @@ INLINE uint partner_of(Linked mesh, Wing own, const Wing* wings, uint count) {
 
 /// One bit for each corner of `t` near which `cover`, a triangle in the same plane, lies on it.
 INLINE uint covered_corners(Corners t, Corners cover) {
-    const float scale = 1 / larger(magnitude(cover.b - cover.a), magnitude(cover.c - cover.a));
+    const float scale = 1 / larger(bvh_largest_magnitude(cover.b - cover.a), bvh_largest_magnitude(cover.c - cover.a));
     const float3 ab = (cover.b - cover.a) * scale;
     const float3 ac = (cover.c - cover.a) * scale;
     const float3 normal = cross_product(ab, ac);

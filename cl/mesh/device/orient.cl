@@ -51,7 +51,8 @@ kernel void send_probes(global const float* positions, global const uint* triang
             const float3 origin = point_in(t, fraction_of(scrambled(step)), fraction_of(scrambled(~step)));
             // The sum follows the cosine law, under which a body's share of escaping rays is that of its holes' area.
             const float3 direction = 1.01f * normal + spread_direction(step);
-            const float reach = larger(magnitude(t.a), larger(magnitude(t.b), magnitude(t.c)));
+            const float reach =
+                larger(bvh_largest_magnitude(t.a), larger(bvh_largest_magnitude(t.b), bvh_largest_magnitude(t.c)));
             const bool is_duplicate = originals && originals[triangle] != triangle;
             probes[at] = (Probe){{origin.x, origin.y, origin.z},
                                  {direction.x, direction.y, direction.z},

@@ -33,7 +33,8 @@ kernel void sample_corners(global const float* positions, global const uint* tri
     FOR_SHARE(i, count) {
         const uint pick = ((ulong)i * population + slot_of(scrambled(i), population)) / count;
         const float3 point = load_point(positions, triangles ? triangles[pick] : pick);
-        const float side = triangles ? magnitude(load_point(positions, triangles[next_side(pick)]) - point) : 0;
+        const float side =
+            triangles ? bvh_largest_magnitude(load_point(positions, triangles[next_side(pick)]) - point) : 0;
         samples[i] = (CornerSample){{point.x, point.y, point.z}, side};
     }
 }

@@ -14,14 +14,9 @@ INLINE float smaller(float a, float b) {
     return a < b ? a : b;
 }
 
-/// The largest absolute coordinate.
-INLINE float magnitude(float3 v) {
-    return larger(larger(larger(v.x, -v.x), larger(v.y, -v.y)), larger(v.z, -v.z));
-}
-
 /// The length of a vector whose square may be beyond a float's range.
 INLINE float length_of(float3 v) {
-    const float size = larger(magnitude(v), FLT_MIN);
+    const float size = larger(bvh_largest_magnitude(v), FLT_MIN);
     return size * sqrt(dot_product(v / size, v / size));
 }
 
@@ -52,7 +47,7 @@ INLINE Corners corners_from(global const float* vertices, global const uint* tri
 
 /// The same triangle, from the corner that is nearest to zero. Edges from a far corner would round its shape away.
 INLINE Corners from_nearest_corner(Corners t) {
-    const float a = magnitude(t.a), b = magnitude(t.b), c = magnitude(t.c);
+    const float a = bvh_largest_magnitude(t.a), b = bvh_largest_magnitude(t.b), c = bvh_largest_magnitude(t.c);
     return a <= 4 * smaller(b, c) ? t : b <= c ? (Corners){t.b, t.c, t.a} : (Corners){t.c, t.a, t.b};
 }
 
@@ -74,8 +69,8 @@ typedef struct {
 INLINE Edges edges_of(Corners t) {
     const float3 ab = t.b - t.a;
     const float3 ac = t.c - t.a;
-    const float scale = 1 / larger(larger(magnitude(ab), magnitude(ac)), FLT_MIN);
-    return (Edges){ab * scale, ac * scale, 0x1p-22f * (1 + magnitude(t.a) * scale)};
+    const float scale = 1 / larger(larger(bvh_largest_magnitude(ab), bvh_largest_magnitude(ac)), FLT_MIN);
+    return (Edges){ab * scale, ac * scale, 0x1p-22f * (1 + bvh_largest_magnitude(t.a) * scale)};
 }
 
 /// The unit normal, or zero for a triangle without area.
