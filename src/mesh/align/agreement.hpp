@@ -23,13 +23,15 @@ public:
 
     Agreement(std::span<const Match> matches, double scale) : samples_(static_cast<double>(matches.size())) {
         const auto unit = static_cast<float>(1 / (finest * scale));
+        sample_rungs_.reserve(matches.size());
         for (const Match& match : matches) {
             const float distance = std::abs(match.distance) * unit;
-            if (distance < 1) {
-                ++within_[0];
-            } else if (match.distance > 0 && distance < static_cast<float>(horizon / finest)) {
-                ++within_[std::min<std::size_t>(std::ilogb(distance * distance) + 1, rungs)];
-            }
+            const bool is_in_sight = match.distance > 0 && distance < static_cast<float>(horizon / finest);
+            const std::size_t rung = distance < 1  ? 0
+                                     : is_in_sight ? std::min<std::size_t>(std::ilogb(distance * distance) + 1, rungs)
+                                                   : rungs;
+            within_[rung] += distance < 1 || is_in_sight ? 1 : 0;
+            sample_rungs_.push_back(static_cast<std::uint8_t>(rung));
         }
         std::partial_sum(within_.begin(), within_.end(), within_.begin());
         for (std::size_t rung = 1; rung < rungs; ++rung) {
@@ -43,6 +45,13 @@ public:
     double support(std::size_t rung) const { return within_[rung] / samples_; }
     /// The share that lie over or under the target, and not within the tolerance. Those beyond its rim do not count.
     double conflict(std::size_t rung) const { return (within_[rungs] - within_[rung]) / samples_; }
+
+    /// How many of the same samples lie within a tolerance here, and beyond twice that in another pose.
+    double kept_from(const Agreement& other, std::size_t rung) const {
+        return std::transform_reduce(
+            sample_rungs_.begin(), sample_rungs_.end(), other.sample_rungs_.begin(), 0, std::plus(),
+            [&](std::uint8_t here, std::uint8_t there) { return int{here <= rung && there > rung + 2}; });
+    }
 
     // These are for the tolerance that suits the fit: about that of the noise, or of the shapes' difference.
 
@@ -64,6 +73,8 @@ private:
     }
 
     std::array<std::uint32_t, rungs + 1> within_{};
+    /// For each sample, the first tolerance that holds it, or `rungs`.
+    std::vector<std::uint8_t> sample_rungs_;
     double samples_ = 1;
     std::size_t rung_ = 0;
 };

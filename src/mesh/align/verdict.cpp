@@ -11,20 +11,18 @@ double score_of(const Candidate& candidate) {
     return candidate.agreement.score();
 }
 
-/// Whether `other` leaves clearly more of the probe off the target. Where the probe lies wholly on the target, this
-/// sees a notch that a score cannot. `other` gets the next wider tolerance, because its pose may be a little rougher.
+/// Whether `other` leaves a part of the probe off the target, while `best` has nearly all of it on. Comparing sample by
+/// sample shows a keyway that noise and debris hide from a score.
 bool misses_more(const Agreement& other, const Agreement& best) {
-    for (std::size_t rung = 0; rung + 1 < Agreement::rungs; ++rung) {
-        const double missed = 1 - best.support(rung);
-        const double noise = std::sqrt((missed + 1 / best.samples()) / best.samples());
-        if (missed < 0.25 && 1 - other.support(rung + 1) > 1.5 * missed + 3 * noise) {
+    for (std::size_t rung = best.rung(); rung < std::min(best.rung() + 3, Agreement::rungs - 2); ++rung) {
+        if (best.support(rung) > 0.75 && best.kept_from(other, rung) > 4 * other.kept_from(best, rung) + 8) {
             return true;
         }
     }
     return false;
 }
 
-/// The same for the samples that lie over the target alone, so that the size of the overlap does not matter.
+/// Whether `other` has clearly more conflicts. It gets the next wider tolerance, because its pose may be rougher.
 bool conflicts_more(const Agreement& other, const Agreement& best) {
     const std::size_t rung = std::min(best.rung() + 1, Agreement::rungs - 1);
     return other.conflict(rung) >
