@@ -18,6 +18,12 @@ int main() {
         std::cout << "RMS " << result.a_to_b->surface->overlap.rms << ", Hausdorff " << result.hausdorff << '\n';
     }
 
+    const clbuf::mesh::Comparison checked =
+        clbuf::mesh::compare(context, scan, design, {.is_signed = true, .tolerance = 0.1, .max_distance = 2});
+    if (checked.verdict(0.95) != clbuf::mesh::Verdict::passed) {
+        std::cout << "Within tolerance: " << checked.inspected().tolerance->within << '\n';
+    }
+
     const clbuf::mesh::Surface surface(context, design, {.is_signed = true});
     const std::vector<clbuf::mesh::Point> probes{{0.25, 0.25, 0.25}};
     const clbuf::BufferGPU<float> points(context, clbuf::mesh::recentred(probes, surface.origin()),
