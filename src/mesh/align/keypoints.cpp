@@ -110,7 +110,7 @@ std::vector<Keypoint> find_keypoints(std::span<const Eigen::Vector3f> samples, d
             solver.computeDirect((patch.products / patch.count - mean * mean.transpose()).cast<double>());
             const Eigen::Vector3f normal = solver.eigenvectors().col(0).cast<float>();
             const Eigen::Vector3f tangent = normal.unitOrthogonal();
-            Keypoint& keypoint = keypoints.emplace_back(Keypoint{patch.seed + mean, {}});
+            Keypoint& keypoint = keypoints.emplace_back(Keypoint{patch.seed + mean, Eigen::Matrix3f::Zero()});
             keypoint.frame << tangent.transpose(), normal.cross(tangent).transpose(), normal.transpose();
             positions.push_back(keypoint.position);
         }
