@@ -123,7 +123,9 @@ AlignOutcome Judge::outcome(const Candidate& best, std::span<const Candidate> sl
     if (best.state == Candidate::State::lost || best.agreement.support() < 0.1) {
         return AlignOutcome::no_overlap;
     }
-    if (best.state == Candidate::State::moving && !has_rival(slid)) {
+    // A shape that can slide may never come to rest, and is judged by where it slides to.
+    const auto fits_too = [&](const Candidate& other) { return are_apart(other, best) && comes_close(other, best); };
+    if (best.state == Candidate::State::moving && std::ranges::none_of(slid, fits_too)) {
         return AlignOutcome::iteration_limit;
     }
     if (trusts_given_ ? best.agreement.score() < 0.25 : could_be_chance(best.agreement)) {
@@ -139,11 +141,14 @@ bool Judge::is_in_place(const Candidate& candidate, const Candidate& top) const 
            !conflicts_more(candidate.agreement, top.agreement);
 }
 
-bool Judge::is_rival(const Candidate& other, const Candidate& best) const {
+bool Judge::are_apart(const Candidate& other, const Candidate& best) const {
     // Shapes that differ leave the pose uncertain by about as much.
-    const double apart = std::max(same_pose, 1.5 * std::max(best.agreement.tolerance(), other.agreement.tolerance()));
-    return matcher_.probe().distance_between(best.pose, other.pose) > apart &&
-           score_of(other) > doubtful_share(best.agreement) * score_of(best) &&
+    const double looseness = std::max(best.agreement.tolerance(), other.agreement.tolerance());
+    return matcher_.probe().distance_between(best.pose, other.pose) > std::max(same_pose, 1.5 * looseness);
+}
+
+bool Judge::is_rival(const Candidate& other, const Candidate& best) const {
+    return are_apart(other, best) && score_of(other) > doubtful_share(best.agreement) * score_of(best) &&
            !misses_more(other.agreement, best.agreement) && !are_symmetric(other, best);
 }
 

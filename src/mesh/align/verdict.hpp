@@ -27,6 +27,7 @@ public:
 
 private:
     bool is_in_place(const Candidate& candidate, const Candidate& top) const;
+    bool are_apart(const Candidate& other, const Candidate& best) const;
     bool is_rival(const Candidate& other, const Candidate& best) const;
     bool are_symmetric(const Candidate& other, const Candidate& best) const;
 
