@@ -4,6 +4,7 @@
 
 #include <clbuf/clbuf.hpp>
 #include <clbuf/mesh/align.hpp>
+#include <clbuf/mesh/average.hpp>
 #include <clbuf/mesh/batch.hpp>
 #include <clbuf/mesh/batch_work.hpp>
 #include <clbuf/mesh/bvh.hpp>
@@ -19,6 +20,7 @@
 #include <clbuf/mesh/read.hpp>
 #include <clbuf/mesh/statistics.hpp>
 #include <clbuf/mesh/surface.hpp>
+#include <clbuf/mesh/symmetry.hpp>
 #include <clbuf/mesh/threads.hpp>
 #include <clbuf/mesh/topology.hpp>
 #include <clbuf/mesh/transform.hpp>

@@ -32,6 +32,8 @@ void add_convert(CLI::App& app);
 void add_curvature(CLI::App& app);
 /// `run` does the job in place of this machine alone.
 void add_batch(CLI::App& app, std::function<void(const BatchRequest&)> run = {});
+void add_average(CLI::App& app);
+void add_symmetry(CLI::App& app);
 
 /// Shortens the first run of a command that uses the mesh library.
 void compile_kernels_once();

@@ -11,6 +11,8 @@ void add_commands(CLI::App& app, const std::vector<std::string>& arguments) {
     clbuf::cli::add_compare(app);
     clbuf::cli::add_curvature(app);
     clbuf::cli::add_batch(app);
+    clbuf::cli::add_average(app);
+    clbuf::cli::add_symmetry(app);
 #endif
 }
 

@@ -1,1 +1,1 @@
-test_suites += {'mesh-study': {'sources': files('batch.cpp'), 'dependencies': mesh_dep}}
+test_suites += {'mesh-study': {'sources': files('average.cpp', 'batch.cpp', 'symmetry.cpp'), 'dependencies': mesh_dep}}

@@ -51,29 +51,28 @@ std::vector<float> writable_distances(const mesh::Deviation& deviation) {
     return distances;
 }
 
-void write_distances_csv(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation) {
-    const Shown shown{deviation.distances, deviation.on_boundary};
+bool is_ply(const std::string& path) {
+    return extension_of(path) == ".ply";
+}
+
+} // namespace
+
+void write_deviation(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
+                     const ColourScale& scale, std::string_view command, const std::string& name) {
+    const std::vector<float> distances = writable_distances(deviation);
+    const Shown shown{distances, deviation.on_boundary};
+    if (is_ply(path)) {
+        write_painted(path, mesh, {{name, distances}}, shown, scale, command);
+        return;
+    }
     std::vector<float> overlap = deviation.distances;
     for (std::size_t vertex = 0; vertex < overlap.size(); ++vertex) {
         if (!std::isnan(overlap[vertex])) {
             overlap[vertex] = shown.counts(vertex) ? 1 : 0;
         }
     }
-    const std::vector<float> distances = writable_distances(deviation);
-    write_vertex_file(path, mesh, {{"distance", distances}, {"overlap", overlap}});
+    write_vertex_file(path, mesh, {{name, distances}, {"overlap", overlap}});
 }
-
-void write_distances_ply(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
-                         const ColourScale& scale) {
-    const std::vector<float> distances = writable_distances(deviation);
-    write_painted(path, mesh, {{"distance", distances}}, {distances, deviation.on_boundary}, scale, "compare");
-}
-
-bool is_ply(const std::string& path) {
-    return extension_of(path) == ".ply";
-}
-
-} // namespace
 
 void check_compare_outputs(const CompareRequest& request) {
     std::vector<std::string> inputs = request.alignment.inputs();
@@ -113,11 +112,7 @@ void write_compare_outputs(const CompareRequest& request, const Context& context
     // Drawing is the step that may fail, so it comes before any file is replaced.
     const std::string picture = request.image ? draw_deviation(request, context, mesh, comparison, scale, probe) : "";
     for (const std::string& path : request.out) {
-        if (is_ply(path)) {
-            write_distances_ply(path, mesh, deviation, scale);
-        } else {
-            write_distances_csv(path, mesh, deviation);
-        }
+        write_deviation(path, mesh, deviation, scale, "compare", "distance");
     }
     if (request.image) {
         write_whole(*request.image, picture);

@@ -2,6 +2,7 @@
 
 // The files that `compare` writes.
 
+#include "colour_map.hpp"
 #include "requests.hpp"
 
 #include <clbuf/mesh/compare.hpp>
@@ -12,6 +13,10 @@ namespace clbuf::cli {
 
 /// Throws unless each output has a known extension, is no input and no other output, and can be written.
 void check_compare_outputs(const CompareRequest& request);
+
+/// Writes each vertex's distance under that `name`: to a PLY with its colour, or to a CSV with the column `overlap`.
+void write_deviation(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
+                     const ColourScale& scale, std::string_view command, const std::string& name);
 
 /// Measures more points of A against B.
 using Prober = std::function<mesh::Deviation(const mesh::Probes&)>;

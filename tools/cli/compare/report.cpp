@@ -2,14 +2,12 @@
 
 #include "../messages.hpp"
 #include "inspection.hpp"
+#include "report_json.hpp"
 
-#include <nlohmann/json.hpp>
 #include <spdlog/fmt/fmt.h>
 
 namespace clbuf::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// Whether the figures have a `signed_mean`, and whether that has a value.
 enum class Signs { not_wanted, given, missing };
@@ -144,6 +142,29 @@ std::string table_text(std::string_view heading, const std::optional<Deviation>&
 
 } // namespace
 
+Json statistics_json(const mesh::Statistics& statistics) {
+    return figures_of(statistics, Signs::not_wanted);
+}
+
+Json signed_deviation_json(const mesh::Deviation& deviation) {
+    return direction_json(deviation, {.is_signed = true});
+}
+
+Json alignment_json(const mesh::Alignment& alignment) {
+    return {{"converged", alignment.converged()},
+            {"outcome", to_string(alignment.outcome)},
+            {"iterations", alignment.iterations},
+            {"inliers", alignment.inliers},
+            {"rms", alignment.rms},
+            {"degrees", alignment.transform.degrees()},
+            {"scale", alignment.transform.scale},
+            {"matrix", alignment.transform.matrix()}};
+}
+
+std::string json_text(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string report_json(const Report& report) {
     const mesh::Comparison& comparison = report.comparison;
     Json json{{"device", report.device},
@@ -154,21 +175,14 @@ std::string report_json(const Report& report) {
               {"a_to_b", direction_json(comparison.a_to_b, report.request)},
               {"b_to_a", direction_json(comparison.b_to_a, report.request)}};
     if (const auto& alignment = comparison.alignment) {
-        json["alignment"] = {{"converged", alignment->converged()},
-                             {"outcome", to_string(alignment->outcome)},
-                             {"iterations", alignment->iterations},
-                             {"inliers", alignment->inliers},
-                             {"rms", alignment->rms},
-                             {"degrees", alignment->transform.degrees()},
-                             {"scale", alignment->transform.scale},
-                             {"matrix", alignment->transform.matrix()}};
+        json["alignment"] = alignment_json(*alignment);
     }
     if (const auto& share = report.request.required_share) {
         json["requirement"] = {{"direction", comparison.inspects_a() ? "a_to_b" : "b_to_a"},
                                {"share", *share},
                                {"met", !missed_requirement(report)}};
     }
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json_text(json);
 }
 
 std::string report_text(const Report& report) {

@@ -1,5 +1,6 @@
-cli_frontend += files('options.cpp')
+cli_frontend += files('json_reports.cpp', 'options.cpp')
 cli_sources += files(
+  'average.cpp',
   'batch.cpp',
   'batch_report.cpp',
   'journal.cpp',
@@ -7,4 +8,5 @@ cli_sources += files(
   'matrix_picture.cpp',
   'scan_report.cpp',
   'similar_order.cpp',
+  'symmetry.cpp',
 )
