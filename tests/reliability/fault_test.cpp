@@ -78,6 +78,27 @@ TEST_CASE("each allocation and each command of a comparison may fail") {
     }
 }
 
+TEST_CASE("each allocation and each command on an image may fail") {
+    {
+        const Context context;
+        const auto job = [&] {
+            Image image(context, {2, 1}, {Channels::r, ChannelType::float32});
+            image.upload(std::array{5.F}, ImageRegion{{1, 0}, {1, 1}});
+            BufferGPU<float> pixels(context, 2);
+            image.copy_to(pixels);
+            check_equal(pixels.download(), {0, 5});
+        };
+        const auto afterwards = [&] {
+            job();
+            context.trim();
+            REQUIRE(context.stats().bytes_held + context.stats().live_buffers == 0);
+        };
+        CHECK(fail_each<OutOfMemory>(Call::allocation, true, job, afterwards) >= 2);
+        CHECK(fail_each<Error>(Call::enqueue, false, job, afterwards) >= 2);
+    }
+    CHECK(live_references() == 0);
+}
+
 TEST_CASE("each build of a comparison may fail, and so may each step of setting up") {
     const double expected = compare_files(Context());
     std::optional<Context> context;

@@ -118,6 +118,13 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
                   size, host);
 }
 
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                     const cl_image_desc* description, void* host, cl_int* status) {
+    note_wait();
+    return create(Call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE, REAL(clCreateImage), status, context, flags,
+                  format, description, host);
+}
+
 cl_mem clCreateSubBuffer(cl_mem root, cl_mem_flags flags, cl_buffer_create_type type, const void* region,
                          cl_int* status) {
     return create(Call::enqueue, CL_OUT_OF_HOST_MEMORY, REAL(clCreateSubBuffer), status, root, flags, type, region);
@@ -173,6 +180,18 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem memory, const void* pattern, size_t width, size_t offset,
                            size_t size, WAITS) {
     return enqueue(REAL(clEnqueueFillBuffer), event, queue, memory, pattern, width, offset, size, count, waits);
+}
+
+cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colour, const size_t* origin,
+                          const size_t* region, WAITS) {
+    return enqueue(REAL(clEnqueueFillImage), event, queue, image, colour, origin, region, count, waits);
+}
+
+cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t* origin,
+                           const size_t* region, size_t row, size_t slice, const void* host, WAITS) {
+    note_wait(blocking);
+    return enqueue(REAL(clEnqueueWriteImage), event, queue, image, blocking, origin, region, row, slice, host, count,
+                   waits);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, WAITS) {
