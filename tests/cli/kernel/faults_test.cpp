@@ -50,7 +50,7 @@ TEST_CASE("--debug places each fault once, with its buffer and its source" * doc
                    "| float value = table[picks[i"});
     check_outcome(debug_fault(2), 1,
                   {place_of("2") + "read before the start of buffer 'table', at offset -1", "1 fault "});
-    check_outcome(debug_fault(4), 1, {"variable 'bias' is uninitialized"});
+    check_outcome(debug_fault(4), 1, {place_of("4") + "variable 'bias' is uninitialized"});
     check_outcome(
         debug_fault(5), 1,
         {place_of("5", "faults.h") + "wrote past the end of buffer 'out', at offset 268435456", "| to[at] = value;"});
@@ -70,7 +70,7 @@ TEST_CASE("--debug finds nothing in right kernels, and checks each combination o
     const Outcome right = run_faults(blend + "--debug -DFAULT=0");
     check_outcome(right, 0, {"sums: float32[2]  min 10  max 19", "no faults found"});
     CHECK(right.err.empty());
-    check_outcome(run_faults("innocent --global 4 out=zeros:4 nothing=null total=zeros:1 --debug -DFAULT=0"), 0,
+    check_outcome(run_faults("innocent --global 4 out=zeros:4 nothing=null total=zeros:1 --debug -DFAULT=4"), 0,
                   {"no faults"});
     check_outcome(run_faults(blend + "--debug --sweep FAULT=0,8"), 1, {"data race", "with FAULT=8"});
 }

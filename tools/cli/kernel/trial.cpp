@@ -61,8 +61,7 @@ Argument Trial::bind(const Parameter& parameter) {
         return samplers_.emplace_back(values_.sampler(parameter));
     }
     if (values_.is_null(parameter)) {
-        return null_buffers_.emplace_back(context_,
-                                          parameter.type.size != 0 ? parameter.type : ValueType::of(Scalar::uint8));
+        return nullptr;
     }
     const Input& input = values_.input(parameter.name);
     Slot& slot = slots_.emplace_back(Slot{parameter, input, input.device_bytes()});

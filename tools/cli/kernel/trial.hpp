@@ -72,8 +72,6 @@ private:
     Kernel kernel_;
     Values values_;
     std::deque<Slot> slots_;
-    /// A kernel sees an empty buffer as a null pointer.
-    std::deque<Buffer> null_buffers_;
     std::deque<Sampler> samplers_;
     std::vector<Argument> arguments_;
     bool has_launched_ = false;
