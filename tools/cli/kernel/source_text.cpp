@@ -74,9 +74,9 @@ const SourceText::File* SourceText::find(const std::string& file) const {
     auto found = std::ranges::find_if(files_, [&](const auto& each) { return is_same_file(each.first, file); });
     if (found == files_.end()) {
         // Debug information drops the part of a path that it shares with the working folder.
-        found = std::ranges::find_if(files_, [&](const auto& each) {
-            return absolute(each.first).generic_string().ends_with("/" + std::filesystem::path(file).generic_string());
-        });
+        const std::string tail = fmt::format("/{}", std::filesystem::path(file).generic_string());
+        found = std::ranges::find_if(
+            files_, [&](const auto& each) { return absolute(each.first).generic_string().ends_with(tail); });
     }
     return found != files_.end() ? &*found : nullptr;
 }
