@@ -4,6 +4,8 @@
 #include "buffer/allocation.hpp"
 #include "image/checks.hpp"
 
+#include <cstring>
+
 namespace clbuf {
 
 using namespace detail;
@@ -40,7 +42,21 @@ void copy_with_view(Towards towards, const Image& owner, const Image::Region& re
     }
 }
 
-/// Runs `enqueue`, which is clEnqueueWriteImage or clEnqueueReadImage, and waits for it.
+/// Calls `copy` for each unbroken run of a box's bytes, with its offset in the image, its offset in the box and its
+/// size.
+void for_each_run(const Storage& image, const ImageBox& box, const auto& copy) {
+    const ImageSize& whole = image.image->size;
+    const std::size_t rows_in_a_run = box.size[0] == whole.width ? box.size[1] : 1;
+    const std::size_t run_bytes = rows_in_a_run * box.size[0] * image.element_bytes;
+    for (std::size_t row = 0, done = 0; done < box.bytes; row += rows_in_a_run, done += run_bytes) {
+        const std::size_t y = box.origin[1] + row % box.size[1];
+        const std::size_t z = box.origin[2] + row / box.size[1];
+        copy(((z * whole.height + y) * whole.width + box.origin[0]) * image.element_bytes, done, run_bytes);
+    }
+}
+
+/// Copies on this thread if the host can reach the pixels. Otherwise it runs `enqueue`, which is clEnqueueWriteImage or
+/// clEnqueueReadImage, and waits for it.
 template <class Void>
 void transfer_pixels(const Image& owner, const Image::Region& region, HostRange<Void> host, const auto& enqueue) {
     constexpr bool uploading = std::is_const_v<Void>;
@@ -52,9 +68,27 @@ void transfer_pixels(const Image& owner, const Image::Region& region, HostRange<
     }
     BlockingCommand command(image, image.label(uploading ? Label::Kind::upload : Label::Kind::download, box.bytes),
                             uploading);
+    std::byte* pixels = nullptr;
+    bool is_free = false;
     {
         Submitter commands(image);
-        command.begin(commands);
+        pixels = Place{&image}.on_host();
+        is_free = commands.is_free_for({&image.usage, uploading});
+        pixels != nullptr ? command.begin_on_host(commands) : command.begin(commands);
+    }
+    if (pixels != nullptr) {
+        if (!is_free) {
+            image.engine.drain(current_queue(image.engine));
+        }
+        return command.run_on_host([&] {
+            for_each_run(image, box, [&](std::size_t in_image, std::size_t in_box, std::size_t size) {
+                if constexpr (uploading) {
+                    std::memcpy(pixels + in_image, static_cast<const std::byte*>(host.data) + in_box, size);
+                } else {
+                    std::memcpy(static_cast<std::byte*>(host.data) + in_box, pixels + in_image, size);
+                }
+            });
+        });
     }
     command.run([&](cl_command_queue queue, cl_mem memory, cl_bool blocking, cl_event* event) {
         return enqueue(queue, memory, blocking, box.origin.data(), box.size.data(), 0, 0, host.data, 0, nullptr, event);

@@ -83,6 +83,21 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 #endif
 }
 
+/// Where the pixels lie, on a driver whose mappings persist. It is null if there are gaps between their rows.
+std::byte* address_of_pixels(const cl::CommandQueue& queue, cl_mem image, const ImageLayout& layout) {
+    const PixelPlace origin{};
+    const PixelPlace size{layout.size.width, layout.size.height, layout.size.depth};
+    std::size_t row = 0;
+    std::size_t slice = 0;
+    cl_int status = CL_SUCCESS;
+    void* const pixels = clEnqueueMapImage(queue(), image, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, origin.data(),
+                                           size.data(), &row, &slice, 0, nullptr, nullptr, &status);
+    check_allocation(status, "clEnqueueMapImage");
+    check(clEnqueueUnmapMemObject(queue(), image, pixels, 0, nullptr, nullptr), "clEnqueueUnmapMemObject");
+    const bool is_tight = row == size[0] * layout.format.pixel_bytes() && (size[2] == 1 || slice == row * size[1]);
+    return is_tight ? static_cast<std::byte*>(pixels) : nullptr;
+}
+
 } // namespace
 
 std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::CommandQueue& queue, const Device& device,
@@ -128,9 +143,12 @@ std::unique_ptr<Slab> make_image_slab(const cl::Context& context, const cl::Comm
     check_allocation(clEnqueueWriteImage(queue(), image(), CL_TRUE, origin.data(), one.data(), 0, 0, pixel.data(), 0,
                                          nullptr, nullptr),
                      "clEnqueueWriteImage");
-    check_allocation(queue.finish(), "clFinish");
     auto slab = std::make_unique<Slab>(image, size, device);
     slab->image = layout;
+    if (device.shares_host_memory && device.quirks.mappings_persist) {
+        slab->host = address_of_pixels(queue, image(), layout);
+    }
+    check_allocation(queue.finish(), "clFinish");
     return slab;
 }
 

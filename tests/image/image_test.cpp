@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <span>
 
 using namespace clbuf;
 using test::check_throws;
@@ -76,13 +77,17 @@ TEST_CASE("every format starts as zeroes, takes a fill, and keeps what is upload
 }
 
 TEST_CASE("a region is transferred and filled, and the rest is left alone [small]") {
-    Image image = counting_image({3, 2, 2});
-    Floats corner(4);
-    image.download(corner, ImageRegion{{1, 1, 0}, {2, 1, 2}});
-    CHECK(corner == Floats{4, 5, 10, 11});
-    image.upload(Floats{-1, -2}, ImageRegion{{0, 0, 1}, {1, 2}});
-    image.fill({7}, ImageRegion{{2, 0, 0}, {1, 1, 2}});
-    CHECK(image.download<float>() == Floats{0, 1, 7, 3, 4, 5, -1, 7, 7, -2, 10, 11});
+    for (const bool is_shared : {true, false}) {
+        Image image = counting_image({3, 2, 2}, Context(test::with_shared_memory(is_shared)));
+        Floats corner(4);
+        image.download(corner, ImageRegion{{1, 1, 0}, {2, 1, 2}});
+        CHECK(corner == Floats{4, 5, 10, 11});
+        image.download(std::span(corner).first(3), ImageRegion{{0, 1, 1}, {3, 1}});
+        CHECK(corner == Floats{9, 10, 11, 11});
+        image.upload(Floats{-1, -2}, ImageRegion{{0, 0, 1}, {1, 2}});
+        image.fill({7}, ImageRegion{{2, 0, 0}, {1, 1, 2}});
+        CHECK(image.download<float>() == Floats{0, 1, 7, 3, 4, 5, -1, 7, 7, -2, 10, 11});
+    }
 }
 
 TEST_CASE("pixels are copied to and from views at any offset [small]") {
