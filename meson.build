@@ -8,6 +8,11 @@ on_windows = host_machine.system() == 'windows'
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wno-sign-conversion',
   # Options are aggregates, and callers name only the fields that they change.
   '-Wno-missing-field-initializers'), language: 'cpp')
+if on_windows
+  add_project_arguments('-DNOMINMAX', '-DWIN32_LEAN_AND_MEAN',
+    # MSVC reads sources as UTF-8, and either compiler fits a large file into an object, only when asked.
+    cpp.get_supported_arguments('/utf-8', '/bigobj', '-Wa,-mbig-obj'), language: 'cpp')
+endif
 if cpp.get_id() == 'gcc' and cpp.version().version_compare('>= 13')
   # It takes a reference into a context's cache for one into the temporary Context handle.
   add_project_arguments('-Wno-dangling-reference', language: 'cpp')

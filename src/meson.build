@@ -3,19 +3,21 @@ public_headers = include_directories('../include')
 private_headers = include_directories('.')
 kernel_folder = meson.project_source_root() / 'cl'
 
+# Users of a DLL must declare its names as imports.
+api_arguments = on_windows and get_option('default_library') != 'static' ? ['-DCLBUF_DLL'] : []
+core_settings = {
+  'include_directories': [public_headers, private_headers],
+  'cpp_args': [api_arguments, '-DCLBUF_BUILDING_CORE'],
+  'gnu_symbol_visibility': 'inlineshidden',
+  'dependencies': [opencl, spdlog, threads],
+}
+
 core_sources = []
-foreach layer : ['base', 'device', 'memory', 'context', 'buffer', 'image', 'kernel', 'algorithm']
+foreach layer : ['os', 'base', 'device', 'memory', 'context', 'buffer', 'image', 'kernel', 'algorithm']
   subdir(layer)
 endforeach
 
-# Users of a DLL must declare its names as imports.
-api_arguments = on_windows and get_option('default_library') != 'static' ? ['-DCLBUF_DLL'] : []
-
-clbuf_library = library('clbuf', core_sources,
-  include_directories: [public_headers, private_headers],
-  cpp_args: [api_arguments, '-DCLBUF_BUILDING_CORE'],
-  gnu_symbol_visibility: 'inlineshidden',
-  dependencies: [opencl, spdlog, threads],
+clbuf_library = library('clbuf', core_sources, objects: os_objects, kwargs: core_settings,
   version: meson.project_version(),
   install: true)
 clbuf_dep = declare_dependency(link_with: clbuf_library, include_directories: public_headers,

@@ -16,6 +16,11 @@ test_support = declare_dependency(
   compile_args: '-DCLBUF_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [clbuf_dep, os_dep, threads])
 
+# For a suite that replaces OpenCL's entry points. A DLL's calls go straight to the real ones. And under Wine, PoCL sees
+# only the variables that the program was started with.
+can_mock_opencl = get_option('mesh') and api_arguments == []
+dl = dependency('dl', required: not on_windows)
+
 # Each folder adds {name: {'sources': ..., 'dependencies': ..., 'env': ..., 'depends': ...}}, the last three optional.
 test_suites = {}
 core_tests = []

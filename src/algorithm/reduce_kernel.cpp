@@ -1,4 +1,5 @@
 #include "algorithm/reduce_kernel.hpp"
+#include "os/os.hpp"
 
 #include <clbuf/algorithm.hpp>
 
@@ -56,7 +57,8 @@ Module build_users_operator(const Context& context, const ValueType& type, std::
                           {"COMBINE", options.combine},
                           {"IDENTITY", options.identity}};
     // The macros come after the user's file, so that they cannot change it.
-    std::string text = fmt::format("#include \"{}\"\n", file);
+    const std::filesystem::path path = os::to_path(file);
+    std::string text = fmt::format("#include \"{}\"\n", path.is_absolute() ? os::name_for_driver(path) : path.string());
     for (const auto& [name, value] : with_lanes(defines, tuning_for(context), group, lanes)) {
         text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
     }

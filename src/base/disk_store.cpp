@@ -1,16 +1,13 @@
 #include "base/disk_store.hpp"
 
 #include "base/text.hpp"
+#include "os/os.hpp"
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
-#include <fcntl.h>
 #include <fstream>
-#include <memory>
-#include <sys/stat.h>
+#include <random>
 #include <system_error>
-#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -33,14 +30,10 @@ std::string entry_head(std::string_view key, std::string_view value) {
 
 std::filesystem::path default_cache_folder() {
     if (const auto named = environment("CLBUF_CACHE_DIR")) {
-        return lower_case(*named) == "off" ? "" : *named;
+        return lower_case(*named) == "off" ? "" : os::to_path(*named);
     }
-    // The XDG specification has programs ignore a relative path.
-    if (const std::filesystem::path base = environment("XDG_CACHE_HOME").value_or(""); base.is_absolute()) {
-        return base / "clbuf";
-    }
-    const auto home = environment("HOME");
-    return home ? std::filesystem::path(*home) / ".cache/clbuf" : "";
+    const std::filesystem::path base = os::user_cache_folder();
+    return base.empty() ? "" : base / "clbuf";
 }
 
 std::filesystem::path DiskStore::path_of(std::string_view key) const {
@@ -50,18 +43,18 @@ std::filesystem::path DiskStore::path_of(std::string_view key) const {
 std::optional<std::string> DiskStore::read(std::string_view key) const {
     const std::filesystem::path path = path_of(key);
     // An entry is code that this process will run, so another user's does not count.
-    struct stat facts {};
-    if (lstat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_uid != geteuid() ||
-        std::cmp_greater(facts.st_size, limit_)) {
+    std::error_code gone;
+    const std::uintmax_t size = os::is_own_file(path) ? file_size(path, gone) : 0;
+    if (size == 0 || size > limit_ || gone) {
         return std::nullopt;
     }
-    std::string entry(facts.st_size, '\0');
-    std::ifstream(path, std::ios::binary).read(entry.data(), facts.st_size);
+    std::string entry(size, '\0');
+    std::ifstream(path, std::ios::binary).read(entry.data(), std::ssize(entry));
     std::string value = entry.substr(std::min(entry.size(), entry_head(key, "").size()));
     if (!entry.starts_with(entry_head(key, value))) {
         return std::nullopt;
     }
-    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+    last_write_time(path, std::filesystem::file_time_type::clock::now(), gone);
     return value;
 }
 
@@ -70,7 +63,7 @@ bool DiskStore::prepare() const {
     if (std::filesystem::create_directories(folder_, ignored)) {
         std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, ignored);
     }
-    return access(folder_.c_str(), W_OK | X_OK) == 0;
+    return is_directory(folder_, ignored) && !os::write_refusal(folder_ / ".");
 }
 
 void DiskStore::write(std::string_view key, std::string_view value) const {
@@ -79,14 +72,18 @@ void DiskStore::write(std::string_view key, std::string_view value) const {
         return;
     }
     // Readers see the old entry or the new one, never a part.
-    std::string draft = folder_ / fmt::format("draft-XXXXXX{}", entry_suffix);
-    const int file = mkostemps(draft.data(), static_cast<int>(entry_suffix.size()), O_CLOEXEC);
-    if (file < 0) {
+    const auto draft = folder_ / fmt::format("draft-{}{}", std::random_device()(), entry_suffix);
+    os::File file = os::create_private_file(draft);
+    if (!file) {
         throw std::system_error(errno, std::generic_category(), folder_.string());
     }
-    const bool whole = std::cmp_equal(::write(file, entry.data(), entry.size()), entry.size());
-    if (close(file) != 0 || !whole || std::rename(draft.c_str(), path_of(key).c_str()) != 0) {
-        unlink(draft.c_str());
+    const bool is_whole = std::fwrite(entry.data(), 1, entry.size(), file.get()) == entry.size();
+    std::error_code error = std::make_error_code(std::errc::io_error);
+    if (std::fclose(file.release()) == 0 && is_whole) {
+        rename(draft, path_of(key), error);
+    }
+    if (error) {
+        remove(draft, error);
         fail<Error>("cannot write '{}'", path_of(key).string());
     }
     evict();

@@ -2,14 +2,12 @@
 
 #include "base/immortal.hpp"
 #include "base/text.hpp"
+#include "os/os.hpp"
 
 #include <atomic>
 #include <chrono>
-#include <cstdlib>
 #include <mutex>
-#include <pthread.h>
 #include <thread>
-#include <unistd.h>
 #include <vector>
 
 namespace clbuf::detail {
@@ -33,7 +31,7 @@ struct Abandoned {
 };
 
 void exit_hook() {
-    if (driver_gone.exchange(true)) {
+    if (driver_gone.exchange(true) || os::threads_are_gone()) {
         return;
     }
     // A drain may wait for a callback that is destroying the context, which needs the lock below.
@@ -52,12 +50,12 @@ void exit_hook() {
 } // namespace
 
 bool driver_is_gone() noexcept {
-    return driver_gone.load(std::memory_order_relaxed);
+    return driver_gone.load(std::memory_order_relaxed) || os::threads_are_gone();
 }
 
 void watch_for_forks() {
     static std::once_flag watching;
-    std::call_once(watching, [] { pthread_atfork(nullptr, nullptr, [] { driver_gone = forked = true; }); });
+    std::call_once(watching, [] { os::call_after_fork([] { driver_gone = forked = true; }); });
 }
 
 void require_no_fork() {
@@ -68,18 +66,11 @@ void require_no_fork() {
 }
 
 void renew_exit_hook() {
-    std::atexit(exit_hook);
-    // The main thread's thread-locals go even before the statics, and some drivers have those too.
-    if (gettid() == getpid()) {
-        thread_local const std::shared_ptr<void> at_thread_exit(nullptr, [](void*) { exit_hook(); });
-    }
+    os::call_at_exit(exit_hook);
 }
 
 void renew_exit_hook_at_thread_end() noexcept {
-    struct Renewal {
-        ~Renewal() { renew_exit_hook(); }
-    };
-    thread_local const Renewal renewal;
+    os::call_at_exit_once_thread_ends(exit_hook);
 }
 
 DrainAtExit::DrainAtExit(std::function<void()> drain) : drain_(std::move(drain)) {
@@ -105,7 +96,7 @@ void abandon(const void* object) noexcept {
 void destroy_or_abandon(const void* object, const std::function<void()>& destroy) noexcept {
     ++destructions;
     ++own_destructions;
-    if (driver_gone) {
+    if (driver_gone || os::threads_are_gone()) {
         abandon(object);
     } else {
         destroy();

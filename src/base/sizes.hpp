@@ -7,8 +7,8 @@ namespace clbuf::detail {
 
 /// Returns the product, or nothing if that overflows.
 inline std::optional<std::size_t> product(std::size_t first, std::size_t second) noexcept {
-    std::size_t result = 0;
-    return __builtin_mul_overflow(first, second, &result) ? std::nullopt : std::optional(result);
+    // Compilers turn the division into a test of the processor's overflow flag.
+    return first != 0 && first * second / first != second ? std::nullopt : std::optional(first * second);
 }
 
 /// Whether [offset, offset + count) lies within [0, size). It cannot overflow.

@@ -1,8 +1,9 @@
 #include "base/text.hpp"
 
+#include "os/os.hpp"
+
 #include <array>
 #include <charconv>
-#include <cstdlib>
 #include <sstream>
 
 namespace clbuf::detail {
@@ -47,8 +48,8 @@ std::optional<std::size_t> parse_number(std::string_view text) {
 }
 
 std::optional<std::string> environment(const char* name) {
-    const char* value = std::getenv(name);
-    const std::string_view text = trimmed(value != nullptr ? value : "");
+    const std::string value = os::variable(name);
+    const std::string_view text = trimmed(value);
     return text.empty() ? std::nullopt : std::optional<std::string>(text);
 }
 

@@ -2,14 +2,19 @@
 
 #include "base/disk_store.hpp"
 #include "base/text.hpp"
+#include "os/os.hpp"
 
 namespace clbuf::detail {
 namespace {
 
 std::vector<std::filesystem::path> default_kernel_folders() {
-    auto folders = split(environment("CLBUF_KERNEL_DIR").value_or(""), ':');
-    std::erase(folders, "");
-    return {folders.begin(), folders.end()};
+    std::vector<std::filesystem::path> folders;
+    for (const std::string& folder : split(environment("CLBUF_KERNEL_DIR").value_or(""), os::list_separator)) {
+        if (!folder.empty()) {
+            folders.push_back(os::to_path(folder));
+        }
+    }
+    return folders;
 }
 
 } // namespace

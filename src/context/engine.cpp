@@ -3,13 +3,13 @@
 #include "context/storage.hpp"
 #include "device/events.hpp"
 #include "device/trace.hpp"
+#include "os/os.hpp"
 
 namespace clbuf::detail {
 namespace {
 
 std::filesystem::path trace_file_for(const ContextOptions& options) {
-    const auto file =
-        options.trace_file ? *options.trace_file : std::filesystem::path(environment("CLBUF_TRACE").value_or(""));
+    const auto file = options.trace_file ? *options.trace_file : os::to_path(environment("CLBUF_TRACE").value_or(""));
     if (file.empty()) {
         return {};
     }

@@ -5,8 +5,8 @@
 
 #include <clbuf/queue.hpp>
 
-#include <map>
 #include <typeindex>
+#include <unordered_map>
 
 namespace clbuf::detail {
 
@@ -20,7 +20,8 @@ struct ContextState {
 
     std::shared_ptr<Engine> engine;
     std::mutex cache_mutex;
-    std::map<std::type_index, Cached> cache;
+    /// It is not ordered, because MinGW 12 orders file-local types among others inconsistently.
+    std::unordered_map<std::type_index, Cached> cache;
 };
 
 /// What the copies of a Queue share. It counts as one user of its queue.

@@ -28,8 +28,9 @@ double microseconds(Profiler::Time time) {
     return static_cast<double>(time) / 1e3;
 }
 
-[[noreturn]] void fail_writing(const std::filesystem::path& file, int error) {
-    fail("cannot write the trace '{}': {}", file.string(), std::generic_category().message(error));
+[[noreturn]] void fail_writing(const std::filesystem::path& file, int error,
+                               const std::error_category& category = std::generic_category()) {
+    fail("cannot write the trace '{}': {}", file.string(), category.message(error));
 }
 
 /// Writes more events over the end of a trace. If that fails, the trace gets its old end back.
@@ -99,7 +100,7 @@ void write_trace(const std::filesystem::path& file, const TraceEvents& events) {
     try {
         replace_file(file, text);
     } catch (const std::system_error& error) {
-        fail_writing(file, error.code().value());
+        fail_writing(file, error.code().value(), error.code().category());
     }
 }
 

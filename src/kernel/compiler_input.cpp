@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "kernel/diagnostics.hpp"
+#include "os/os.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -12,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string as_header_name(const fs::path& path) {
-    const std::string name = path.generic_string();
+    const std::string name = os::name_for_driver(path);
     return name.find('"') == std::string::npos ? fmt::format("\"{}\"", name) : fmt::format("<{}>", name);
 }
 
@@ -74,7 +75,12 @@ CompilerInput::CompilerInput(const SourceFiles& sources) : sources_(sources), op
         fail<Error>("cannot build '{}': its includes need a temporary folder, such as TMPDIR names: {}",
                     recipe.file.string(), error.what());
     }
-    renamed_.emplace_back((recipe.base / "").generic_string(), "");
+    for (const SourceFile& file : sources.files()) {
+        if (const fs::path whole = recipe.absolute(file.path); os::name_for_driver(whole) != whole.string()) {
+            renamed_.emplace_back(os::name_for_driver(whole), file.path.string());
+        }
+    }
+    renamed_.emplace_back(os::name_for_driver(recipe.base / ""), "");
 }
 
 const fs::path& CompilerInput::scratch_folder() {
@@ -95,7 +101,7 @@ fs::path CompilerInput::place_of(const SourceFile& embedded) {
     // Windows allows none of these in a file's name, and from_source() calls its text "<source>".
     const auto is_forbidden = [](char sign) { return std::string_view("<>:\"|?*").find(sign) != std::string::npos; };
     std::ranges::replace_if(name, is_forbidden, '_');
-    return (scratch_folder() / name).lexically_normal();
+    return (scratch_folder() / os::to_path(name)).lexically_normal();
 }
 
 void CompilerInput::write_out(const SourceFile& embedded) {
@@ -112,7 +118,7 @@ void CompilerInput::write_out(const SourceFile& embedded) {
     stream.open(place, std::ios::binary);
     stream << text;
     stream.close();
-    renamed_.emplace_back(place.generic_string(), embedded.path.string());
+    renamed_.emplace_back(os::name_for_driver(place), embedded.path.string());
 }
 
 void CompilerInput::add_folder(const fs::path& folder) {
@@ -122,9 +128,9 @@ void CompilerInput::add_folder(const fs::path& folder) {
         std::error_code no_links_here;
         fs::create_directory_symlink(folder, link, no_links_here);
         given = no_links_here ? folder : link;
-        renamed_.emplace_back((link / "").generic_string(), (folder / "").generic_string());
+        renamed_.emplace_back(os::name_for_driver(link / ""), os::name_for_driver(folder / ""));
     }
-    options_ += fmt::format(" -I {0}{1}{0}", needs_quotes(given) ? "\"" : "", given.generic_string());
+    options_ += fmt::format(" -I {0}{1}{0}", needs_quotes(given) ? "\"" : "", os::name_for_driver(given));
 }
 
 std::string CompilerInput::with_users_paths(std::string log) const {

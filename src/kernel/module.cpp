@@ -1,5 +1,6 @@
 #include "context/state.hpp"
 #include "kernel/reload.hpp"
+#include "os/os.hpp"
 
 namespace clbuf {
 
@@ -49,7 +50,7 @@ Module Module::load(const Context& context, const Sources& sources, std::string_
                     const ModuleOptions& options) {
     ModuleOptions with_sources = options;
     with_sources.sources.insert(with_sources.sources.begin(), sources);
-    return Module(context.cached<ContextModules>().make(file, true, std::move(with_sources)));
+    return Module(context.cached<ContextModules>().make(os::to_path(file), true, std::move(with_sources)));
 }
 
 Module Module::from_source(const Context& context, std::string_view text, const ModuleOptions& options) {

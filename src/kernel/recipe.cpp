@@ -1,6 +1,7 @@
 #include "kernel/recipe.hpp"
 
 #include "base/text.hpp"
+#include "os/os.hpp"
 
 #include <algorithm>
 
@@ -56,7 +57,7 @@ Recipe::Recipe(std::filesystem::path main_file, bool is_in_memory, ModuleOptions
         const std::string_view value =
             stands_apart ? take_option(flags) : option.substr(std::min<std::size_t>(option.size(), 2));
         if (option.starts_with("-I") && !value.empty()) {
-            options.include_folders.emplace_back(unquoted_path(value));
+            options.include_folders.push_back(os::to_path(unquoted_path(value)));
             continue;
         }
         kept.push_back(stands_apart ? fmt::format("{} {}", option, value) : std::string(option));

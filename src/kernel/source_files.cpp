@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "kernel/computed_names.hpp"
+#include "os/os.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -127,7 +128,7 @@ void SourceFiles::scan(SourceFile& file, std::string_view text) {
 }
 
 void SourceFiles::follow(SourceFile& includer, const Directive& include, std::string_view name) {
-    const fs::path path = name.substr(1, name.size() - 2);
+    const fs::path path = os::to_path(name.substr(1, name.size() - 2));
     const std::size_t at = include.written.find(name);
     // Between files in memory, clbuf names the file, so that none in the working folder can take its place.
     if (includer.embedded_as && path.is_relative() && include.name == "include" && at != std::string_view::npos) {
@@ -191,7 +192,7 @@ void SourceFiles::follow_computed() {
     std::ranges::copy(names.roots(), std::inserter(starts, starts.end()));
     for (const SourceFile* includer : includers) {
         for (const std::string_view name : names.written()) {
-            look_everywhere(*includer, name);
+            look_everywhere(*includer, os::to_path(name));
         }
         if (!includer->embedded_as) {
             starts.insert(includer->path.parent_path());
@@ -212,8 +213,8 @@ void SourceFiles::follow_computed() {
     }
     for (const Sources* set : sets_in_memory(recipe_)) {
         for (const auto& [name, text] : set->files()) {
-            if (names.could_be(name)) {
-                from_memory(name);
+            if (const fs::path path = os::to_path(name); names.could_be(path)) {
+                from_memory(path);
             }
         }
     }

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "memory/image_formats.hpp"
 
-#include <sys/mman.h>
+#include <clbuf/os.hpp>
 
 namespace clbuf::detail {
 namespace {
@@ -73,16 +73,6 @@ private:
     std::unique_ptr<std::byte[]> memory_;
 };
 
-/// With small pages, a CPU device spends much of its time on page faults and address translation.
-void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t huge_page = 2 * mib;
-    if (std::align(huge_page, huge_page, memory, size) != nullptr) {
-        madvise(memory, size - size % huge_page, MADV_HUGEPAGE);
-    }
-#endif
-}
-
 /// Where the pixels lie, on a driver whose mappings persist. It is null if there are gaps between their rows.
 std::byte* address_of_pixels(const cl::CommandQueue& queue, cl_mem image, const ImageLayout& layout) {
     const PixelPlace origin{};
@@ -109,7 +99,8 @@ std::unique_ptr<Slab> make_device_slab(const cl::Context& context, const cl::Com
     auto slab = std::make_unique<Slab>(allocate(context, flags, size), size, device);
     if (is_host_memory) {
         const SlabMapping mapping(*slab, queue);
-        ask_for_huge_pages(mapping.host(), size);
+        // With small pages, a CPU device spends much of its time on page faults and address translation.
+        os::ask_for_huge_pages(mapping.host(), size);
         slab->host = device.quirks.mappings_persist ? static_cast<std::byte*>(mapping.host()) : nullptr;
     } else {
         // Drivers allocate at the first command, and a shortage must show now, while the pool can still make room.

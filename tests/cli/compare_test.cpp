@@ -1,4 +1,5 @@
 #include "mesh_files.hpp"
+#include "support/system.hpp"
 
 #include <clbuf/mesh/read.hpp>
 
@@ -23,7 +24,8 @@ nlohmann::json compare_json(std::vector<std::string> arguments) {
 /// How many pixels left of the legend are clearly more of the first channel than of the second.
 int count_tinted(const std::string& file, std::size_t more, std::size_t less) {
     png_image image{.version = PNG_IMAGE_VERSION};
-    REQUIRE(png_image_begin_read_from_file(&image, file.c_str()) != 0);
+    const std::string png = read_file(file);
+    REQUIRE(png_image_begin_read_from_memory(&image, png.data(), png.size()) != 0);
     image.format = PNG_FORMAT_RGB;
     std::vector<std::array<std::uint8_t, 3>> pixels(std::size_t{image.width} * image.height);
     REQUIRE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) != 0);
@@ -69,7 +71,7 @@ TEST_CASE_FIXTURE(MeshFiles, "the table shows the overlap only where it differs"
 }
 
 TEST_CASE_FIXTURE(MeshFiles, "compare says how many points were missing") {
-    const std::string file = folder.write("gaps.obj", "v 0 0 9\nv nan 0 0\nv 0 0 inf\n");
+    const std::string file = folder.write("gaps.obj", "v 0 0 9\nv nan 0 0\nv 0 0 inf\n").string();
     CHECK(compare_json({file, outer})["a"]["skipped_vertices"] == 2);
     CHECK(has(run_clbuf({"compare", file, outer}).out, "1 vertices (2 more skipped"));
 }
@@ -122,8 +124,8 @@ TEST_CASE_FIXTURE(MeshFiles, "--align reports the transform, or fails") {
 }
 
 TEST_CASE_FIXTURE(MeshFiles, "a failed compare names the cause and leaves every file as it was") {
-    const std::string kept = folder.write("kept.csv", "old");
-    const std::string ply = folder.write("input.ply", "ply\nformat ascii 1.0\n");
+    const std::string kept = folder.write("kept.csv", "old").string();
+    const std::string ply = folder.write("input.ply", "ply\nformat ascii 1.0\n").string();
     const auto check_fails = [](std::vector<std::string> arguments, int status, std::string_view words) {
         arguments.insert(arguments.begin(), "compare");
         const Outcome outcome = run_clbuf(arguments);
@@ -145,7 +147,8 @@ TEST_CASE_FIXTURE(MeshFiles, "a failed compare names the cause and leaves every 
     CHECK(read_file(kept) == "old");
 }
 
-TEST_CASE_FIXTURE(MeshFiles, "an output that is a link replaces the link's target, with its permissions") {
+TEST_CASE_FIXTURE(MeshFiles, "an output that is a link replaces the link's target, with its permissions" *
+                                 doctest::skip(clbuf::test::on_windows)) {
     namespace fs = std::filesystem;
     const auto target = folder.write("private/real.csv", "old");
     fs::permissions(target, fs::perms::owner_read | fs::perms::owner_write);

@@ -1,5 +1,6 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/system.hpp"
 
 #include <clbuf/context.hpp>
 
@@ -33,7 +34,8 @@ TEST_CASE("devices --verify reports on the default device") {
     CHECK(outcome.out.find("ok       sort") != std::string::npos);
 }
 
-TEST_CASE("with no driver, the error says what to install") {
+// Under Wine, a parent's variables do not reach its child's driver.
+TEST_CASE("with no driver, the error says what to install" * doctest::skip(clbuf::test::on_windows)) {
     const clbuf::test::TempFolder no_drivers;
     const auto outcome =
         run_clbuf({"devices"}, {"OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS=" + no_drivers.path().string()});

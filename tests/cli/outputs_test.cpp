@@ -38,7 +38,8 @@ struct Outputs : MeshFiles {
         const Outcome outcome = run_clbuf(options);
         CAPTURE(outcome.err);
         REQUIRE(outcome.status == 0);
-        REQUIRE(png_image_begin_read_from_file(&image, path("i.png").c_str()) != 0);
+        const std::string png = read_file(path("i.png"));
+        REQUIRE(png_image_begin_read_from_memory(&image, png.data(), png.size()) != 0);
         image.format = PNG_FORMAT_RGB;
         pixels.resize(std::size_t{image.width} * image.height);
         REQUIRE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) != 0);

@@ -1,7 +1,11 @@
 // A host application with OpenCL-CLHPP settings of its own, and Qt's macros, in force before clbuf's headers.
 #define CL_HPP_ENABLE_EXCEPTIONS
+#ifdef _WIN32 // Wine has nothing newer.
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#else
 #define CL_HPP_TARGET_OPENCL_VERSION 200
-#define CL_HPP_MINIMUM_OPENCL_VERSION 200
+#endif
+#define CL_HPP_MINIMUM_OPENCL_VERSION CL_HPP_TARGET_OPENCL_VERSION
 #include <CL/opencl.hpp>
 
 #include "support/errors.hpp"

@@ -42,7 +42,7 @@ TEST_CASE("a trace has a track for each queue of each context, and a memory coun
     const test::TempFolder folder;
     const auto file = folder.write("a trace.json", "stale");
     const std::string name = "\"quoted\" \\ \n é";
-    const test::ScopedVariable variable("CLBUF_TRACE", file);
+    const test::ScopedVariable variable("CLBUF_TRACE", file.string());
     for (int repeat = 0; repeat < 2; ++repeat) {
         const Context context;
         BufferGPU<int> values(context, 1000, {.name = name});

@@ -1,5 +1,8 @@
 #include "mock_driver.hpp"
 
+#include "os/program.hpp"
+#include "support/real_opencl.hpp"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -8,7 +11,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <dlfcn.h>
 
 namespace clbuf::test {
 namespace {
@@ -16,8 +18,8 @@ namespace {
 MockDriver* mock = nullptr;
 cl_mem to_corrupt = nullptr;
 
-[[maybe_unused]] const int with_pocl_alone = setenv("OCL_ICD_VENDORS", "pocl.icd", 0);
-[[maybe_unused]] const int with_two_pocl_devices = setenv("POCL_DEVICES", "pthread pthread", 1);
+[[maybe_unused]] const bool with_pocl_alone = (os::suggest_environment("OCL_ICD_VENDORS", "pocl.icd"), true);
+[[maybe_unused]] const bool with_two_pocl_devices = (os::set_environment("POCL_DEVICES", "pthread pthread"), true);
 
 std::string name_of(cl_kernel kernel) {
     std::array<char, 256> name{};
@@ -59,8 +61,6 @@ MockDriver::~MockDriver() {
 
 // NOLINTBEGIN: OpenCL's headers fix these names.
 using namespace clbuf::test;
-
-#define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name))
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info fact, size_t size, void* value, size_t* written) {
     return fact == CL_PLATFORM_NAME && mock != nullptr && !mock->platform.empty()

@@ -1,5 +1,7 @@
 #include "modules.hpp"
+#include "os/program.hpp"
 #include "support/process.hpp"
+#include "support/system.hpp"
 
 #include <future>
 
@@ -30,8 +32,8 @@ bool compiles(const ContextOptions& options, const std::string& expression, int 
 }
 
 test::Outcome run_cache_user(std::vector<std::string> environment, const fs::path& file, const std::string& ending) {
-    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "kernel/cache-user";
-    environment.insert(environment.end(), {program, file, ending});
+    const fs::path program = os::own_program().parent_path() / "kernel/cache-user";
+    environment.insert(environment.end(), {program.string(), file.string(), ending});
     return test::run_program(environment);
 }
 
@@ -151,13 +153,14 @@ TEST_CASE("however a process ends, its printf and result come out and its module
         const TempFolder folder;
         const auto file = folder.write("main.cl", answering(R"cl(7; printf("from the kernel\n"))cl"));
         // With its own cache empty, PoCL runs its compiler to make the binary.
-        const auto outcome = run_cache_user({"CLBUF_CACHE_DIR=", "XDG_CACHE_HOME=" + folder.path().string(),
-                                             "POCL_CACHE_DIR=" + (folder.path() / "pocl").string()},
-                                            file, ending);
+        const auto outcome = run_cache_user(
+            {"CLBUF_CACHE_DIR=", (test::on_windows ? "LOCALAPPDATA=" : "XDG_CACHE_HOME=") + folder.path().string(),
+             "POCL_CACHE_DIR=" + (folder.path() / "pocl").string()},
+            file, ending);
         CHECK(outcome.status == 0);
         CHECK(outcome.out == "from the kernel\n7\n");
         CHECK(files_in(folder.path() / "clbuf").size() == 1);
-        CHECK(fs::status(folder.path() / "clbuf").permissions() == fs::perms::owner_all);
+        CHECK((test::on_windows || fs::status(folder.path() / "clbuf").permissions() == fs::perms::owner_all));
     }
 }
 

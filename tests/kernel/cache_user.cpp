@@ -1,6 +1,8 @@
 // Usage: cache-user FILE.cl return|static|exit|thread
 // Launches the kernel `answer`, prints its result, and ends in the given way with the module still unsaved.
 
+#include "os/program.hpp"
+
 #include <clbuf/clbuf.hpp>
 
 #include <cstdio>
@@ -12,7 +14,7 @@ namespace {
 
 std::optional<clbuf::Context> outlives_main;
 
-void print_answer(const clbuf::Context& context, const char* file) {
+void print_answer(const clbuf::Context& context, const std::string& file) {
     clbuf::BufferGPU<int> out(context, 1);
     clbuf::Module::load(context, file).kernel("answer")(clbuf::Range{1}, out);
     const int answer = out.download().front();
@@ -21,16 +23,17 @@ void print_answer(const clbuf::Context& context, const char* file) {
 
 } // namespace
 
-int main(int /*count*/, char** words) { // NOLINT(bugprone-exception-escape)
-    const std::string_view ending = words[2];
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
+    const std::vector<std::string> words = clbuf::os::start_program(argc, argv);
+    const std::string_view ending = words.at(1);
     const clbuf::Context context;
     if (ending == "static" || ending == "thread") {
         outlives_main = context;
     }
     if (ending == "thread") {
-        std::thread(print_answer, context, words[1]).join();
+        std::thread(print_answer, context, words[0]).join();
     } else {
-        print_answer(context, words[1]);
+        print_answer(context, words[0]);
     }
     if (ending == "exit") {
         std::exit(0);

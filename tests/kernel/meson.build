@@ -1,5 +1,5 @@
 # Loads a module, prints a result and ends in one of several ways.
-cache_user = executable('cache-user', 'cache_user.cpp', dependencies: [clbuf_dep, threads], override_options: test_options)
+cache_user = executable('cache-user', 'cache_user.cpp', dependencies: [clbuf_dep, os_dep, threads], override_options: test_options)
 
 test_suites += {
   'kernel': {'sources': files('guard_test.cpp', 'launch_test.cpp', 'old_code_test.cpp', 'typed_test.cpp', 'types_test.cpp'),

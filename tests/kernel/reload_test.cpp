@@ -1,4 +1,6 @@
 #include "modules.hpp"
+#include "support/environment.hpp"
+#include "support/system.hpp"
 
 #include <atomic>
 #include <thread>
@@ -75,18 +77,18 @@ TEST_CASE("a kernel folder stands in for embedded files, and a context reloads a
     CHECK(answer_of(context, kernel) == 1);
     CHECK_FALSE(reload_if_changed(context));
 
-    const std::string edited = folder.write("app/value.cl", "#error unfinished");
+    const std::string edited = folder.write("app/value.cl", "#error unfinished").string();
     check_throws<BuildError>([&] { reload_if_changed(context); }, {edited + ":1:2: error: unfinished"});
     folder.write("app/value.cl", "#define VALUE 2");
     CHECK(reload_if_changed(context));
     CHECK(answer_of(context, kernel) == 2);
 
-    setenv("CLBUF_KERNEL_DIR", (folder.path().string() + ":" + edited).c_str(), 1);
+    const test::ScopedVariable list("CLBUF_KERNEL_DIR",
+                                    folder.path().string() + (test::on_windows ? ";" : ":") + edited);
     check_throws<ArgumentError>([] { Context(); }, {"CLBUF_KERNEL_DIR", edited, "not a folder"});
     CHECK_NOTHROW(Context({.kernel_folders = std::vector<std::filesystem::path>{}}));
-    setenv("CLBUF_KERNEL_DIR", folder.path().c_str(), 1);
+    const test::ScopedVariable one("CLBUF_KERNEL_DIR", folder.path().string());
     const Context from_environment(test::test_options());
-    unsetenv("CLBUF_KERNEL_DIR");
     CHECK(answer_of(from_environment, Module::load(from_environment, embedded, "app/main.cl").kernel("answer")) == 2);
 }
 

@@ -66,12 +66,13 @@ TEST_CASE("guards and #pragma once act as in C, and a web of them stays small") 
 TEST_CASE("an error names the user's own file, line and column") {
     const TempFolder folder;
     const std::string header =
-        folder.write("my kernels: é/header.cl", "\r\n#define USE(x) x\r\nint f() { return first; }");
-    const std::string file =
-        folder.write("my kernels: é/main.cl", "\xEF\xBB\xBF#include \"header.cl\"\n"
-                                              "#ifdef OFF\n#include \"header.cl\"\n#endif /* a\n*/\n"
-                                              "int g() { return second; }\n"
-                                              "int h() { return\nUSE(third); }\n");
+        folder.write("my kernels: é/header.cl", "\r\n#define USE(x) x\r\nint f() { return first; }").string();
+    const std::string file = folder
+                                 .write("my kernels: é/main.cl", "\xEF\xBB\xBF#include \"header.cl\"\n"
+                                                                 "#ifdef OFF\n#include \"header.cl\"\n#endif /* a\n*/\n"
+                                                                 "int g() { return second; }\n"
+                                                                 "int h() { return\nUSE(third); }\n")
+                                 .string();
     check_throws<BuildError>(
         [&] {
             Module::load(shared_context(), file, {.defines = {{"A", "1"}, {"B", "2"}}});

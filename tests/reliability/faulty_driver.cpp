@@ -1,12 +1,14 @@
 #include "faulty_driver.hpp"
 
+#include "os/program.hpp"
+#include "support/real_opencl.hpp"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <dlfcn.h>
 #include <string_view>
 
 namespace clbuf::test {
@@ -16,7 +18,7 @@ std::atomic<Fault*> active_fault{nullptr};
 std::atomic<std::ptrdiff_t> references{0};
 std::function<void()> on_wait;
 
-[[maybe_unused]] const int with_two_pocl_devices = setenv("POCL_DEVICES", "pthread basic", 0);
+[[maybe_unused]] const bool with_two_pocl_devices = (os::suggest_environment("POCL_DEVICES", "pthread basic"), true);
 
 void note_wait(bool waits = true) {
     if (waits && on_wait) {
@@ -83,7 +85,6 @@ std::ptrdiff_t live_references() {
 // NOLINTBEGIN: OpenCL's headers fix these names.
 using namespace clbuf::test;
 
-#define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name))
 #define COUNTED(Name, Type)                                                                                            \
     cl_int clRetain##Name(Type object) {                                                                               \
         ++references;                                                                                                  \

@@ -97,7 +97,8 @@ TEST_CASE("in a child forked after the driver started, each use is an error that
     CHECK(values.download() == std::vector{1, 2});
 }
 
-TEST_CASE("running out of host memory on a CPU device is OutOfMemory") {
+TEST_CASE("running out of host memory on a CPU device is OutOfMemory" *
+          doctest::skip(device_count(DeviceType::cpu) == 0)) {
     const Context context({.device = DeviceType::cpu, .guard = false});
     BufferGPU<int> kept(context, std::vector{1, 2});
     std::size_t pages = 0;

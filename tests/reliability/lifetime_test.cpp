@@ -2,6 +2,7 @@
 #include "support/process.hpp"
 
 #include <clbuf/clbuf.hpp>
+#include <clbuf/os.hpp>
 
 #include <doctest/doctest.h>
 
@@ -42,7 +43,7 @@ TEST_CASE("statics may be destroyed at exit, with a launch pending that the driv
         const auto outcome =
             test::run_program({"POCL_CACHE_DIR=" + cold.path().string(), "XDG_CACHE_HOME=" + cold.path().string(),
                                "CLBUF_CACHE_DIR=" + cold.path().string() + "/modules", "CLBUF_TRACE=" + trace.string(),
-                               std::getenv("CLBUF_STATICS_AT_EXIT"), moment});
+                               os::variable("CLBUF_STATICS_AT_EXIT"), moment});
         CHECK(outcome.status == 0);
         CHECK(outcome.out == "completed\n");
         CHECK(outcome.err == "");

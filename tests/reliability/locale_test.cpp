@@ -2,6 +2,7 @@
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/system.hpp"
 
 #include <clbuf/clbuf.hpp>
 #include <clbuf/mesh.hpp>
@@ -13,10 +14,11 @@
 using namespace clbuf;
 
 TEST_CASE("a host with a decimal comma gets the same results" *
-          doctest::skip(!std::filesystem::exists("/usr/share/i18n/locales/de_DE"))) {
+          doctest::skip(test::on_windows || !std::filesystem::exists("/usr/share/i18n/locales/de_DE"))) {
     const test::TempFolder folder;
-    REQUIRE(test::run_program({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder.path() / "comma"}).status == 0);
-    const test::ScopedVariable locales("LOCPATH", folder.path());
+    REQUIRE(test::run_program({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", (folder.path() / "comma").string()})
+                .status == 0);
+    const test::ScopedVariable locales("LOCPATH", folder.path().string());
     std::locale::global(std::locale("comma"));
     REQUIRE(std::to_string(1.5) == "1,500000");
 

@@ -1,13 +1,18 @@
 // Leaves every kind of object to the static destructors. They are registered "before" or "after" the driver's own.
 // With "fork", a child process exits too. With "callback", a callback holds the last reference as the process exits.
 
+#include "os/program.hpp"
+
 #include <clbuf/clbuf.hpp>
 
 #include <cstdio>
 #include <cstdlib>
 #include <future>
+#include <thread>
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 namespace {
 
@@ -50,24 +55,28 @@ void leave_to_a_callback() {
 
 } // namespace
 
-int main(int /*argc*/, char** argv) { // NOLINT(bugprone-exception-escape)
-    const std::string_view scene = argv[1];
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
+    const std::string scene = clbuf::os::start_program(argc, argv).at(0);
     if (scene == "callback") {
         leave_to_a_callback();
     } else if (scene == "before") {
         registered_before = std::make_unique<Application>();
         registered_before->start();
     } else {
+#ifndef _WIN32
         // Runs after the application's destructor. A leak checker would miss the threads that a child does not have.
         static const pid_t parent = getpid();
         std::atexit([] { getpid() == parent ? void() : std::_Exit(0); });
+#endif
         static Application registered_after;
         registered_after.start();
+#ifndef _WIN32
         if (scene == "fork") {
             registered_after.context.finish();
             std::fflush(stdout);
             int status = 0;
             return fork() == 0 || (wait(&status) > 0 && status == 0) ? 0 : 1;
         }
+#endif
     }
 }

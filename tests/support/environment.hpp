@@ -1,6 +1,9 @@
 #pragma once
 
-#include <cstdlib>
+#include "os/program.hpp"
+
+#include <clbuf/os.hpp>
+
 #include <optional>
 #include <string>
 
@@ -9,20 +12,17 @@ namespace clbuf::test {
 /// Sets an environment variable until the end of the scope.
 class ScopedVariable {
 public:
-    ScopedVariable(const char* name, const std::string& value) : name_(name) {
-        if (const char* old = std::getenv(name)) {
-            old_ = old;
-        }
-        setenv(name, value.c_str(), 1);
+    ScopedVariable(const char* name, const std::string& value) : name_(name), old_(os::variable(name)) {
+        os::set_environment(name, value);
     }
     ScopedVariable(const ScopedVariable&) = delete;
     ScopedVariable& operator=(const ScopedVariable&) = delete;
 
-    ~ScopedVariable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
+    ~ScopedVariable() { os::set_environment(name_, old_.empty() ? std::nullopt : std::optional(old_)); }
 
 private:
     const char* name_;
-    std::optional<std::string> old_;
+    std::string old_;
 };
 
 } // namespace clbuf::test

@@ -1,16 +1,16 @@
 #include "files.hpp"
 
-#include <cerrno>
-#include <cstdlib>
+#include <clbuf/os.hpp>
+
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <system_error>
 
 namespace clbuf::test {
 
 std::filesystem::path meshes() {
-    const char* folder = std::getenv("CLBUF_TEST_MESHES");
-    return folder != nullptr ? folder : "";
+    return os::variable("CLBUF_TEST_MESHES");
 }
 
 std::string read_file(const std::filesystem::path& path) {
@@ -20,11 +20,11 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 TempFolder::TempFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "clbuf-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw std::system_error(errno, std::generic_category(), name);
-    }
-    path_ = name;
+    // No Windows code page holds all of these letters, so every test that uses a file also tests Unicode paths.
+    do {
+        path_ = std::filesystem::temp_directory_path() / ("clbuf-test-é网𝛑-" + std::to_string(std::random_device()()));
+    } while (!create_directory(path_));
+    permissions(path_, std::filesystem::perms::owner_all);
 }
 
 TempFolder::~TempFolder() {

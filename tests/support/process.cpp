@@ -2,6 +2,8 @@
 
 #include "files.hpp"
 
+#include <clbuf/os.hpp>
+
 #include <cstdlib>
 #include <stdexcept>
 
@@ -40,8 +42,8 @@ Outcome run_program(const std::vector<std::string>& words) {
 }
 
 std::string clbuf_command() {
-    const char* command = std::getenv("CLBUF_COMMAND");
-    if (command == nullptr) {
+    std::string command = os::variable("CLBUF_COMMAND");
+    if (command.empty()) {
         throw std::runtime_error("set CLBUF_COMMAND to the clbuf program");
     }
     return command;

@@ -2,19 +2,17 @@
 
 #include "messages.hpp"
 
+#include <clbuf/os.hpp>
 #include <clbuf/replace_file.hpp>
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
 
 namespace clbuf::cli {
 namespace {
 
-[[noreturn]] void fail_writing(const std::filesystem::path& path, int error) {
-    throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
+[[noreturn]] void fail_writing(const std::filesystem::path& path, std::error_code error) {
+    throw std::system_error(error, "cannot write " + path.string());
 }
 
 /// Through a symbolic link, it is the link's target that is replaced.
@@ -27,11 +25,12 @@ std::filesystem::path real_destination(const std::filesystem::path& path) {
 void require_writable(const std::filesystem::path& path) {
     const bool is_there = exists(path);
     if (is_there && !is_regular_file(path)) {
-        fail_writing(path, is_directory(path) ? EISDIR : ENOTSUP);
+        fail_writing(path, make_error_code(is_directory(path) ? std::errc::is_a_directory : std::errc::not_supported));
     }
-    if ((is_there && access(path.c_str(), W_OK) != 0) ||
-        access((real_destination(path).parent_path() / ".").c_str(), W_OK) != 0) {
-        fail_writing(path, errno);
+    std::error_code refusal = is_there ? os::write_refusal(path) : std::error_code();
+    refusal = refusal ? refusal : os::write_refusal(real_destination(path).parent_path() / ".");
+    if (refusal) {
+        fail_writing(path, refusal);
     }
 }
 

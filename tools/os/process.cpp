@@ -1,5 +1,13 @@
 #include "process.hpp"
 
+#ifdef _WIN32
+#include <windows.h>
+// Boost uses this annotation, which MinGW lacks.
+#ifndef __kernel_entry
+#define __kernel_entry
+#endif
+#endif
+
 // Boost 1.86 moved this interface to a folder of its own.
 #define BOOST_PROCESS_USE_STD_FS
 #if __has_include(<boost/process/v1.hpp>)

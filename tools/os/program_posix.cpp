@@ -1,6 +1,7 @@
 #include "program.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -8,6 +9,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 namespace clbuf::os {
 
@@ -33,6 +35,19 @@ const std::filesystem::path& own_program() {
 
 void set_environment(const std::string& name, const std::optional<std::string>& value) {
     value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+}
+
+std::string file_stamp(const std::filesystem::path& path) {
+    struct stat facts {};
+    stat(path.c_str(), &facts);
+#ifdef __APPLE__
+    const timespec changed = facts.st_ctimespec;
+#else
+    const timespec changed = facts.st_ctim;
+#endif
+    std::ostringstream stamp;
+    stamp << facts.st_ino << ' ' << facts.st_size << ' ' << changed.tv_sec << ' ' << changed.tv_nsec;
+    return stamp.str();
 }
 
 bool errors_go_to_terminal() {

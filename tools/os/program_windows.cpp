@@ -6,6 +6,7 @@
 
 #include <shellapi.h>
 
+#include <clocale>
 #include <cstdio>
 #include <cstdlib>
 
@@ -16,6 +17,9 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     static const UINT old_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     std::atexit([] { SetConsoleOutputCP(old_code_page); });
+#ifdef _MSC_VER
+    std::setlocale(LC_CTYPE, ".UTF-8"); // It decides how paths become narrow text and back.
+#endif
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
     // A crash ends the process at once, with no dialogue for anyone to wait on.
@@ -46,6 +50,14 @@ const std::filesystem::path& own_program() {
 void set_environment(const std::string& name, const std::optional<std::string>& value) {
     // An empty value removes the variable.
     _wputenv_s(std::filesystem::path(name).c_str(), std::filesystem::path(value.value_or("")).c_str());
+}
+
+std::string file_stamp(const std::filesystem::path& path) {
+    // This does not open the file, which would make an editor's save fail.
+    WIN32_FILE_ATTRIBUTE_DATA facts{};
+    GetFileAttributesExW(path.c_str(), GetFileExInfoStandard, &facts);
+    facts.ftLastAccessTime = {};
+    return {reinterpret_cast<const char*>(&facts), sizeof facts};
 }
 
 bool errors_go_to_terminal() {

@@ -1,14 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <vector>
 
 namespace clbuf::mesh::detail {
-
-/// The bytes that this process can still fill, within the machine's memory and the limits of its control groups.
-/// `root` holds the proc and sys file systems.
-std::size_t free_host_memory(const std::filesystem::path& root = "/");
 
 /// Stands for memory that is about to be filled, and throws `std::bad_alloc` if it is not there. Linux grants more
 /// than it has, and kills the process that then uses it.

@@ -3,30 +3,35 @@
 #include "../geometry/host_memory.hpp"
 #include "formats.hpp"
 
-#include <iconv.h>
 #include <spdlog/fmt/fmt.h>
+
+#include <locale>
 
 namespace clbuf::mesh::detail {
 
 namespace {
 
+/// The bytes start with a byte-order mark.
 std::string from_utf16(std::string_view bytes) {
-    const MemoryClaim claim(bytes.size() / 2 * 3);
-    std::string text(bytes.size() / 2 * 3, '\0');
-    char* in = const_cast<char*>(bytes.data());
-    char* out = text.data();
-    std::size_t in_left = bytes.size();
-    std::size_t out_left = text.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        throw FormatError("this system cannot convert UTF-16: save the file as UTF-8");
+    const std::size_t count = bytes.size() / 2 - 1;
+    const MemoryClaim claim(5 * count);
+    const std::size_t high = bytes.front() == '\xfe' ? 0 : 1;
+    std::u16string units(count, 0);
+    for (std::size_t index = 0; index < count; ++index) {
+        const auto* const pair = reinterpret_cast<const unsigned char*>(&bytes[2 + 2 * index]);
+        units[index] = static_cast<char16_t>(pair[high] << 8 | pair[1 - high]);
     }
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-    if (in_left != 0) {
-        throw FormatError(fmt::format("offset {}: the text is not valid UTF-16", bytes.size() - in_left));
+    std::string text(3 * count, '\0');
+    auto* const start = reinterpret_cast<char8_t*>(text.data());
+    std::mbstate_t state{};
+    const char16_t* read = nullptr;
+    char8_t* written = nullptr;
+    std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic())
+        .out(state, units.data(), units.data() + count, read, start, start + text.size(), written);
+    if (const std::size_t offset = 2 + 2 * (read - units.data()); offset != bytes.size()) {
+        throw FormatError(fmt::format("offset {}: the text is not valid UTF-16", offset));
     }
-    text.resize(text.size() - out_left);
+    text.resize(written - start);
     return text;
 }
 

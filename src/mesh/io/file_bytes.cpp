@@ -5,31 +5,25 @@
 
 #include <clbuf/mesh/threads.hpp>
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <system_error>
 
 namespace clbuf::mesh::detail {
 
 namespace {
 
-[[noreturn]] void fail_to_read(int error_number) {
-    throw FormatError("cannot read the file: " + std::generic_category().message(error_number));
+[[noreturn]] void fail_to_read(const std::system_error& error) {
+    throw FormatError("cannot read the file: " + error.code().message());
 }
 
 } // namespace
 
 FileBytes FileBytes::open(const std::filesystem::path& path) {
     FileBytes bytes({});
-    std::error_code error;
-    bytes.size_ = std::filesystem::file_size(path, error);
-    if (error) {
-        fail_to_read(error.value());
-    }
-    bytes.file_.reset(std::fopen(path.c_str(), "rbe"));
-    if (!bytes.file_) {
-        fail_to_read(errno);
+    try {
+        bytes.size_ = std::filesystem::file_size(path);
+        bytes.file_ = std::make_unique<os::InputFile>(path);
+    } catch (const std::system_error& error) {
+        fail_to_read(error);
     }
     return bytes;
 }
@@ -58,15 +52,16 @@ std::string_view FileBytes::whole() {
 }
 
 void FileBytes::read(std::size_t offset, std::size_t size, char* to) const {
-    for (std::size_t done = 0; done < size;) {
-        const ssize_t got = pread(fileno(file_.get()), to + done, size - done, static_cast<off_t>(offset + done));
-        if (got > 0) {
+    try {
+        for (std::size_t done = 0; done < size;) {
+            const std::size_t got = file_->read_some(offset + done, {to + done, size - done});
+            if (got == 0) {
+                throw FormatError("the file shrank while it was being read");
+            }
             done += got;
-        } else if (got == 0) {
-            throw FormatError("the file shrank while it was being read");
-        } else if (errno != EINTR) {
-            fail_to_read(errno);
         }
+    } catch (const std::system_error& error) {
+        fail_to_read(error);
     }
 }
 

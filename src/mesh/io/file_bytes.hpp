@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdio>
+#include <clbuf/os.hpp>
+
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -24,15 +25,11 @@ public:
     std::string_view whole();
 
 private:
-    struct Close {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
-
     void read(std::size_t offset, std::size_t size, char* to) const;
 
     std::size_t size_;
     const char* in_memory_;
-    std::unique_ptr<std::FILE, Close> file_;
+    std::unique_ptr<os::InputFile> file_;
     std::unique_ptr<char[]> copy_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "../geometry/host_memory.hpp"
 
+#include <clbuf/os.hpp>
+
 #include <clbuf/mesh/geometry.hpp>
 
 #include <bit>
@@ -65,7 +67,7 @@ public:
             }
             if (i < batch.size()) {
                 hash = short_hash(batch[i]);
-                __builtin_prefetch(&slots_[home_of(hash)]);
+                os::prefetch(&slots_[home_of(hash)]);
             }
         }
     }

@@ -4,7 +4,7 @@
 #include "numbering.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <optional>
 #include <utility>
 
 namespace clbuf::mesh::detail {
@@ -26,33 +26,46 @@ std::uint64_t outline_hash(std::span<const Point> vertices, std::span<const Tria
     return sum;
 }
 
+/// The place in `ring` from which it reads as `wanted`. It takes linear time however often a corner is repeated.
+std::optional<std::size_t> rotation_to(std::span<const std::uint64_t> wanted, std::span<const std::uint64_t> ring) {
+    const std::size_t count = ring.size();
+    // Equal rings share their least rotation, and a mismatch rules out all of the starts so far on the greater side.
+    std::size_t matched = 0;
+    for (std::size_t in_ring = 0, in_wanted = 0; in_ring < count && in_wanted < count;) {
+        const std::uint64_t here = ring[(in_ring + matched) % count];
+        const std::uint64_t there = wanted[(in_wanted + matched) % count];
+        if (here != there) {
+            (here > there ? in_ring : in_wanted) += std::exchange(matched, 0) + 1;
+        } else if (++matched == count) {
+            return (count + in_ring - in_wanted) % count;
+        }
+    }
+    return std::nullopt;
+}
+
 /// Reorders a fan's corners to follow those of `model`, if they are the same. True if that reversed them.
 bool follow_outline(std::span<const Point> vertices, std::span<const Triangle> model, std::span<Triangle> fan) {
     const std::size_t count = fan.size() + 2;
     if (model.size() != fan.size()) {
         return false;
     }
-    // Every rotation of the outline is a part of the outline twice over.
     std::vector<std::uint64_t> wanted(count);
-    std::vector<std::uint64_t> twice(2 * count);
+    std::vector<std::uint64_t> ring(count);
     std::vector<std::uint32_t> corners(count);
     for (std::size_t i = 0; i < count; ++i) {
         wanted[i] = corner_hash(vertices, model, i);
-        twice[i] = twice[count + i] = corner_hash(vertices, fan, i);
+        ring[i] = corner_hash(vertices, fan, i);
         corners[i] = fan_corner(fan, i);
     }
-    constexpr std::size_t size = sizeof(std::uint64_t);
     for (const bool is_reversed : {false, true}) {
-        // Unlike std::search, this takes linear time however often a corner is repeated.
-        if (const void* found = memmem(twice.data(), 2 * count * size, wanted.data(), count * size)) {
-            const auto start = static_cast<const std::uint64_t*>(found) - twice.data();
-            std::rotate(corners.begin(), corners.begin() + start, corners.end());
+        if (const auto start = rotation_to(wanted, ring)) {
+            std::rotate(corners.begin(), corners.begin() + static_cast<std::ptrdiff_t>(*start), corners.end());
             for (std::size_t i = 2; i < count; ++i) {
                 fan[i - 2] = {corners[0], corners[i - 1], corners[i]};
             }
             return is_reversed;
         }
-        std::reverse(twice.begin(), twice.end());
+        std::reverse(ring.begin(), ring.end());
         std::reverse(corners.begin(), corners.end());
     }
     return false;

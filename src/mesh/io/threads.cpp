@@ -1,8 +1,8 @@
 #include <clbuf/mesh/threads.hpp>
 
 #include <clbuf/error.hpp>
+#include <clbuf/os.hpp>
 
-#include <sched.h>
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -37,9 +37,7 @@ unsigned default_thread_limit() {
         }
         return most;
     }
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores)
-                                                            : std::max(std::thread::hardware_concurrency(), 1U);
+    return os::usable_cores();
 }
 
 /// One call of `parallel_for`. Its threads end with it, so none is left to trouble a fork or the process's exit.

@@ -12,13 +12,15 @@ using clbuf::test::run_clbuf;
 
 TEST_CASE("check lists kernels, and reports every file's faults by line and column") {
     const clbuf::test::TempFolder folder;
-    const std::string header = folder.write("à part/size.cl", "#define SIZE (4 * N)\r\n");
+    const std::string header = folder.write("à part/size.cl", "#define SIZE (4 * N)\r\n").string();
     const std::string good =
-        folder.write("mes noyaux/bon.cl", "\xEF\xBB\xBF#include \"size.cl\"\r\n"
-                                          "kernel void tile(global const uint* in, global uint* out) {\r\n"
-                                          "local uint t[SIZE]; t[get_local_id(0)] = *in; 1 == 2;\r\n"
-                                          "barrier(CLK_LOCAL_MEM_FENCE); *out = t[*in]; }\r\n");
-    const std::string bad = folder.write("mes noyaux/raté.cl", "kernel void k() {\r\n  oops = 1;\r\n}");
+        folder
+            .write("mes noyaux/bon.cl", "\xEF\xBB\xBF#include \"size.cl\"\r\n"
+                                        "kernel void tile(global const uint* in, global uint* out) {\r\n"
+                                        "local uint t[SIZE]; t[get_local_id(0)] = *in; 1 == 2;\r\n"
+                                        "barrier(CLK_LOCAL_MEM_FENCE); *out = t[*in]; }\r\n")
+            .string();
+    const std::string bad = folder.write("mes noyaux/raté.cl", "kernel void k() {\r\n  oops = 1;\r\n}").string();
     const std::string include = header.substr(0, header.rfind('/'));
 
     const auto passed = run_clbuf({"check", "-DN=16", "-I", include, good});
@@ -74,7 +76,7 @@ TEST_CASE("all of cl/ passes check, with no warning") {
         }
     }
     for (const fs::path& file : unchecked) {
-        std::vector<std::string> words{"check", "-I", root, file};
+        std::vector<std::string> words{"check", "-I", root.string(), file.string()};
         words.insert(words.end(), macros[file.parent_path()].begin(), macros[file.parent_path()].end());
         words.insert(words.end(), macros[file].begin(), macros[file].end());
         const auto outcome = run_clbuf(words);

@@ -113,8 +113,8 @@ TEST_CASE("a sweep ranks what is right, and says why the rest is not") {
 TEST_CASE("a buffer may hold one literal, and the tree's macros leave the user's alone") {
     const TempFolder folder;
     const auto file = folder.write("own.cl", "kernel void own(global int* n) { *n += BVH_WIDTH; }");
-    check_outcome(clbuf::test::run_clbuf({"run", file, "own", "--global", "1", "n=[5]", "-D", "BVH_WIDTH=8"}), 0,
-                  {"[13]"});
+    check_outcome(clbuf::test::run_clbuf({"run", file.string(), "own", "--global", "1", "n=[5]", "-D", "BVH_WIDTH=8"}),
+                  0, {"[13]"});
 }
 
 TEST_CASE("wrong usage names the cause and the choices") {

@@ -1,4 +1,5 @@
 #include "batch_files.hpp"
+#include "support/system.hpp"
 
 #include <png.h>
 
@@ -49,7 +50,8 @@ TEST_CASE_FIXTURE(BatchFiles, "a batch that measures nothing keeps the old matri
     CHECK(outcome.status == 2);
 }
 
-TEST_CASE_FIXTURE(BatchFiles, "file names stay text in a spreadsheet") {
+// Windows allows no quote in a file's name.
+TEST_CASE_FIXTURE(BatchFiles, "file names stay text in a spreadsheet" * doctest::skip(clbuf::test::on_windows)) {
     save("=1+1.obj", shapes::cube());
     save("a,\"b\".obj", shapes::cube());
     CHECK(matrix({"=1+1.obj", "a,\"b\".obj"})

@@ -28,7 +28,7 @@ Mesh frame(double from, double to) {
 }
 
 /// A tube of long, thin triangles, tilted off the axes.
-Mesh tube(std::uint32_t sides, double radius, double phase) {
+Mesh faceted_tube(std::uint32_t sides, double radius, double phase) {
     Mesh mesh;
     for (std::uint32_t i = 0; i < sides; ++i) {
         const double turn = 2 * std::numbers::pi * (i + phase) / sides;
@@ -92,7 +92,7 @@ TEST_CASE("the Hausdorff distance on a ridge, and between long thin triangles") 
 
     // An outer corner is over the middle of an inner side.
     const double gap = 1.01 - std::cos(std::numbers::pi / 300);
-    const Hausdorff found = hausdorff_of(tube(300, 1, 0), tube(300, 1.01, 0.5));
+    const Hausdorff found = hausdorff_of(faceted_tube(300, 1, 0), faceted_tube(300, 1.01, 0.5));
     CHECK(found.distance == within(0.001, gap));
     CHECK(found.bound >= gap);
     CHECK(found.bound < gap + 2e-4);

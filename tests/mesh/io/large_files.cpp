@@ -1,13 +1,14 @@
 // Files of several chunks.
 
-#include "../../../src/mesh/geometry/host_memory.hpp"
 #include "samples.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 #include "thread_limit.hpp"
 
 #include <clbuf/error.hpp>
 #include <clbuf/mesh/read.hpp>
+#include <clbuf/os.hpp>
 
 #include <thread>
 
@@ -170,7 +171,8 @@ TEST_CASE("a file that shrinks while it is read gives its mesh or an error") {
     }
 }
 
-TEST_CASE("a file too large for memory is named") {
+// MinGW cannot make a file this large.
+TEST_CASE("a file too large for memory is named" * doctest::skip(clbuf::test::on_windows)) {
     const TempFolder folder;
     for (const auto& path : {folder.write("huge.obj", tetrahedron::obj), folder.write("huge.stl", ""),
                              folder.write("huge.ply", tetrahedron::binary_ply(std::endian::little))}) {
@@ -179,13 +181,14 @@ TEST_CASE("a file too large for memory is named") {
     }
 }
 
-TEST_CASE("free memory is the least that the machine and the control groups leave") {
+TEST_CASE("free memory is the least that the machine and the control groups leave" *
+          doctest::skip(clbuf::test::on_windows)) {
     const TempFolder root;
     root.write("proc/meminfo", "MemTotal: 900 kB\nMemAvailable: 100 kB\nSwapFree: 20 kB\n");
-    CHECK(clbuf::mesh::detail::free_host_memory(root.path()) == 120 * 1024);
+    CHECK(clbuf::os::free_memory(root.path()) == 120 * 1024);
     root.write("proc/self/cgroup", "1:name=systemd:/other\n0::/job/step\n");
     root.write("sys/fs/cgroup/job/step/memory.max", "max\n");
     root.write("sys/fs/cgroup/job/memory.max", "5000\n");
     root.write("sys/fs/cgroup/job/memory.stat", "file 3000\nanon 1000\n");
-    CHECK(clbuf::mesh::detail::free_host_memory(root.path()) == 4000);
+    CHECK(clbuf::os::free_memory(root.path()) == 4000);
 }

@@ -1,4 +1,5 @@
 #include "../commands.hpp"
+#include "os/program.hpp"
 #include "requests.hpp"
 
 #include <CLI/CLI.hpp>
@@ -12,7 +13,7 @@ namespace clbuf::cli {
 /// PoCL compiles a kernel once for the size of its work-groups, and again for any size when its module is saved. The
 /// mesh kernels gain nothing by the first, so asking for the second alone takes a third off a first run.
 void compile_kernels_once() {
-    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+    os::suggest_environment("POCL_WORK_GROUP_SPECIALIZATION", "0");
 }
 
 namespace {

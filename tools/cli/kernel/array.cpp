@@ -41,9 +41,10 @@ std::string Layout::type_name() const {
 std::size_t volume(std::span<const std::size_t> shape, std::size_t item_size) {
     std::size_t total = item_size;
     for (const std::size_t length : shape) {
-        if (__builtin_mul_overflow(total, length, &total)) {
+        if (length != 0 && total > SIZE_MAX / length) {
             reject("the shape ({}) is too large", listed(shape));
         }
+        total *= length;
     }
     return total;
 }

@@ -8,7 +8,6 @@
 #include <clbuf/mesh/bvh.hpp>
 #endif
 
-#include <cstdlib>
 #include <iostream>
 #include <set>
 
@@ -61,11 +60,8 @@ ModuleOptions with_library_sources([[maybe_unused]] const Context& context, Modu
 
 void check_files(const std::vector<std::string>& files, const ModuleOptions& options) {
     // A driver that answers from its own cache gives no warnings, or those of an older text.
-    for (const auto& [name, value] : {std::pair("POCL_KERNEL_CACHE", "0"), {"CUDA_CACHE_DISABLE", "1"}}) {
-        if (std::getenv(name) == nullptr) {
-            os::set_environment(name, value);
-        }
-    }
+    os::suggest_environment("POCL_KERNEL_CACHE", "0");
+    os::suggest_environment("CUDA_CACHE_DISABLE", "1");
     const Context context({.cache_folder = ""});
     const ModuleOptions build = with_library_sources(context, options);
     std::size_t failed = 0;

@@ -3,11 +3,11 @@
 #include "../messages.hpp"
 #include "../whole_file.hpp"
 #include "debug.hpp"
+#include "os/program.hpp"
 #include "runner.hpp"
 #include "worker.hpp"
 
 #include <algorithm>
-#include <sys/stat.h>
 #include <thread>
 
 namespace clbuf::cli {
@@ -74,10 +74,7 @@ private:
     std::string stamps() const {
         std::string all;
         for (const std::filesystem::path& path : paths_) {
-            struct stat facts {};
-            stat(path.c_str(), &facts);
-            all +=
-                fmt::format("{} {} {} {},", facts.st_ino, facts.st_size, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec);
+            all += os::file_stamp(path) + ',';
         }
         return all;
     }
