@@ -136,7 +136,8 @@ void Triangulator::clip_ears(std::span<Triangle> triangles) {
             if (std::exchange(postponed, corners_.size()) != corner && !corners_[corner].is_clipped && is_ear(corner)) {
                 *out++ = clip(corner);
                 postponed = corners_[corner].next;
-                candidates_.insert(candidates_.end(), {corners_[corner].previous, postponed});
+                candidates_.push_back(corners_[corner].previous);
+                candidates_.push_back(postponed);
             }
         }
     }

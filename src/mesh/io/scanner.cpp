@@ -38,7 +38,7 @@ std::string unclear_comma(std::string_view number) {
 
 std::optional<double> real_in(std::string_view word) {
     const std::string_view digits = unsigned_part(word);
-    std::array<char, 400> plain;
+    std::array<char, 400> plain{};
     if (digits.size() > plain.size() || digits.ends_with(',') || digits.starts_with('-')) {
         return std::nullopt;
     }
