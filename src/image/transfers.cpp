@@ -12,6 +12,9 @@ using namespace detail;
 
 namespace {
 
+/// Copying on the calling thread saves the waking of the driver's, which beyond this size no longer shows.
+constexpr std::size_t largest_direct_copy = 4 * mib;
+
 enum class Towards { image, buffer };
 
 void copy_pixels(Submitter& commands, Towards towards, Storage& image, const ImageBox& box, Place place) {
@@ -55,8 +58,8 @@ void for_each_run(const Storage& image, const ImageBox& box, const auto& copy) {
     }
 }
 
-/// Copies on this thread if the host can reach the pixels. Otherwise it runs `enqueue`, which is clEnqueueWriteImage or
-/// clEnqueueReadImage, and waits for it.
+/// Copies on this thread if the host can reach the pixels, and they are few. Otherwise it runs `enqueue`, which is
+/// clEnqueueWriteImage or clEnqueueReadImage, and waits for it.
 template <class Void>
 void transfer_pixels(const Image& owner, const Image::Region& region, HostRange<Void> host, const auto& enqueue) {
     constexpr bool uploading = std::is_const_v<Void>;
@@ -72,7 +75,7 @@ void transfer_pixels(const Image& owner, const Image::Region& region, HostRange<
     bool is_free = false;
     {
         Submitter commands(image);
-        pixels = Place{&image}.on_host();
+        pixels = box.bytes <= largest_direct_copy ? Place{&image}.on_host() : nullptr;
         is_free = commands.is_free_for({&image.usage, uploading});
         pixels != nullptr ? command.begin_on_host(commands) : command.begin(commands);
     }
