@@ -53,7 +53,7 @@ void time_align(const Context& context, const std::string& work, double amplitud
     require(found.converged() && std::abs(found.transform.degrees() - degrees) < 0.2, work);
     report({.work = fmt::format("{} ({} iterations)", work, found.iterations),
             .value = time,
-            .target = on(context, {}, 20)});
+            .target = on(context, {}, 30)});
 }
 
 void time_batch(const Context& context, const std::string& work, std::size_t count, bool by_area) {

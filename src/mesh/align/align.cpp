@@ -6,13 +6,15 @@
 #include "scales.hpp"
 #include "verdict.hpp"
 
+#include <clbuf/mesh/threads.hpp>
+
 #include <spdlog/fmt/fmt.h>
 
 namespace clbuf::mesh {
 namespace alignment {
 namespace {
 
-void check_request(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options) {
+void check_options(const AlignOptions& options) {
     constexpr std::size_t fewest_samples = 64;
     constexpr std::size_t most_samples = 1 << 22;
     if (options.samples < fewest_samples || options.samples > most_samples || options.max_iterations == 0) {
@@ -22,7 +24,17 @@ void check_request(const DeviceMesh& moving, const DeviceMesh& fixed, const Alig
     if (to_transform(options.start.matrix()).mirrors()) {
         throw ArgumentError("an alignment cannot start from a mirror: give it the mirrored mesh instead");
     }
+}
+
+std::array<Scan, 2> scans_of(const DeviceMesh& moving, const DeviceMesh& fixed) {
+    std::array<std::optional<Scan>, 2> scans;
+    parallel_for(2, 1, [&](std::size_t side, std::size_t) {
+        if (const DeviceMesh& mesh = side == 0 ? moving : fixed; mesh.used_vertices() > 0) {
+            scans[side].emplace(mesh);
+        }
+    });
     detail::check_pair(moving, fixed);
+    return {std::move(scans[0]).value(), std::move(scans[1]).value()};
 }
 
 /// The transform with another scale, which leaves `centre` going where it went.
@@ -132,10 +144,9 @@ std::string_view to_string(AlignOutcome outcome) {
 
 Alignment align(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options,
                 const Monitor& monitor) {
-    alignment::check_request(moving, fixed, options);
+    alignment::check_options(options);
     monitor.report(0);
-    const alignment::Scan from(moving);
-    const alignment::Scan onto(fixed);
+    const auto [from, onto] = alignment::scans_of(moving, fixed);
     Alignment result{.transform = options.start};
     if (from.radius > 0 && onto.radius > 0) {
         constexpr std::array efforts{alignment::usual_effort, alignment::great_effort};
@@ -155,10 +166,9 @@ Alignment align(const Context& context, const Mesh& moving, const Mesh& fixed, c
 
 Transform polish(const DeviceMesh& moving, const DeviceMesh& fixed, const AlignOptions& options,
                  const Monitor& monitor) {
-    alignment::check_request(moving, fixed, options);
+    alignment::check_options(options);
     monitor.report(0);
-    const alignment::Scan from(moving);
-    const alignment::Scan onto(fixed);
+    const auto [from, onto] = alignment::scans_of(moving, fixed);
     Transform result = options.start;
     if (from.radius > 0 && onto.radius > 0) {
         const alignment::Pairing pairing(from, onto, options);

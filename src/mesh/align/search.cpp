@@ -1,5 +1,7 @@
 #include "search.hpp"
 
+#include <clbuf/mesh/threads.hpp>
+
 #include <algorithm>
 
 namespace clbuf::mesh::alignment {
@@ -38,12 +40,17 @@ Candidate Search::polished(const Pose& given, const Monitor& monitor) {
 }
 
 std::vector<Candidate> Search::finalists(const Pose& given, const Effort& effort, const Monitor& monitor) {
-    std::vector<Candidate> starts = plain_starts(matcher_.probe(), matcher_.target(), given);
-    approach(starts, 128, monitor.part(0, 0.1));
-
-    const Proposals proposals = propose_poses(matcher_.probe(), matcher_.target(), scale_of(given), effort);
+    std::vector<Candidate> candidates = plain_starts(matcher_.probe(), matcher_.target(), given);
+    Proposals proposals;
+    // The device builds the tree and works on the plain starts while the host counts votes.
+    parallel_for(2, 1, [&](std::size_t task, std::size_t) {
+        if (task == 0) {
+            proposals = propose_poses(matcher_.probe(), matcher_.target(), scale_of(given), effort);
+        } else {
+            approach(candidates, 128, {});
+        }
+    });
     monitor.report(0.5);
-    std::vector<Candidate> candidates = std::move(starts);
     for (const Pose& pose : proposals.poses) {
         candidates.push_back({.pose = pose, .reach = proposals.precision});
     }
