@@ -79,7 +79,10 @@ def run(build: Path, count: int, works: list[str]) -> None:
     print(pair["device"], f"{count} scans", sep=", ", flush=True)
     has_targets = count == 100 and "NVIDIA H" in pair["device"]
     repeats = 3 if has_targets else 1
-    output_of([clbuf, "batch", *scans[:2], "--align", "--out", "warm.csv"])
+    for _ in range(2):  # The second process to build a module saves it.
+        output_of([clbuf, "batch", *scans[:2], "--align", "--out", "warm.csv"])
+        if "average" in works:
+            output_of([clbuf, "average", *scans[:2], "--out", "warm.ply"])
 
     if "batch" in works:
         timed("batch --align", [clbuf, "batch", *scans, "--align", "--out", "m.csv"], repeats, 3 if has_targets else None)
@@ -87,7 +90,6 @@ def run(build: Path, count: int, works: list[str]) -> None:
             cell = float(list(csv.reader(matrix))[2][1])
         require(abs(cell / pair["a_to_b"]["surface"]["mean"] - 1) < 0.02, "batch")
     if "average" in works:
-        output_of([clbuf, "average", *scans[:2], "--out", "warm.ply"])
         timed("average", [clbuf, "average", *scans, "--out", "mean.ply"], repeats, 5 if has_targets else None)
         error = json.loads(output_of([clbuf, "compare", "mean.ply", str(SKULL), "--align", "--json"]))
         share = error["a_to_b"]["surface"]["mean"] / pair["a_to_b"]["surface"]["mean"]

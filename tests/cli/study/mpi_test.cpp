@@ -13,8 +13,8 @@ Outcome run_three_ranks(const std::vector<std::string>& arguments) {
                                    "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", "OMPI_MCA_pml=ob1",
                                    "OMPI_MCA_btl=self,vader", "OMPI_MCA_oob_tcp_if_include=lo",
                                    // MPI keeps memory to the end, which is no leak of clbuf's.
-                                   "ASAN_OPTIONS=detect_leaks=0", std::getenv("CLBUF_MPIRUN"), "-n", "3",
-                                   std::getenv("CLBUF_MPI_COMMAND"), "batch"};
+                                   "ASAN_OPTIONS=detect_leaks=0", std::getenv("CLBUF_MPIRUN"), "--bind-to", "none",
+                                   "-n", "3", std::getenv("CLBUF_MPI_COMMAND"), "batch"};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return run_program(words);
 }
@@ -32,6 +32,7 @@ TEST_CASE_FIXTURE(BatchFiles, "several ranks give the matrix that one process gi
     const std::string wanted = matrix(arguments);
     arguments.insert(arguments.end(), {"--out", "ranks.csv"});
     const Outcome ranks = run_three_ranks(arguments);
+    INFO(ranks.err);
     CHECK(read_file("ranks.csv") == wanted);
     CHECK(ranks.out == outcome.out);
     CHECK(ranks.status == 1);
