@@ -21,7 +21,7 @@ struct Code {
             const auto directive = as_directive(line);
             if (!directive) {
                 text.append(line) += '\n';
-                is_conditional.resize(text.size(), std::ranges::count(in_doubt, true) > 0);
+                conditional_letters.resize(text.size(), std::ranges::count(in_doubt, true) > 0);
                 continue;
             }
             if (directive->name.starts_with("if")) {
@@ -35,9 +35,11 @@ struct Code {
         }
     }
 
+    /// Whether an `#if` decides about a token of `text`.
+    bool is_conditional(std::string_view token) const { return conditional_letters[token.data() - text.data()]; }
+
     std::string text;
-    /// For each letter, whether an `#if` decides about it.
-    std::vector<bool> is_conditional;
+    std::vector<bool> conditional_letters;
 };
 
 bool is_tag_keyword(std::string_view word) {
@@ -76,14 +78,15 @@ Typedef read_typedef(TokenRun tokens) {
     return found;
 }
 
-/// The kernels' declarations, from each word that could mean `kernel` to the body.
-std::string kernel_heads(const Tokens& tokens, const Macros& macros) {
+/// The declarations of the kernels that an `#if` decides about, or of the others: from each word that could mean
+/// `kernel` to the body.
+std::string kernel_heads(const Code& code, const Tokens& tokens, const Macros& macros, bool conditional) {
     const Words keywords = macros.leading_to({"kernel", "__kernel"});
     std::string heads;
     bool in_head = false;
     for (const std::string_view token : tokens) {
         in_head = (in_head || keywords.contains(token)) && token != "{" && token != ";";
-        if (in_head) {
+        if (in_head && code.is_conditional(token) == conditional) {
             heads.append(token) += ' ';
         }
     }
@@ -100,8 +103,8 @@ Declarations::Declarations(const SourceFiles& sources) {
     const Tokens tokens = tokens_of(code.text);
     private_memory = estimate_private_memory(tokens, sources.macros());
 
-    // Asking about a name that is not declared fails the build. One is trusted if no `#if` can hide it, or if it is
-    // declared twice, as in both arms of one.
+    // Asking about a name that is not declared fails the build. So where an `#if` can hide a kernel, its types must be
+    // declared outside any, or twice, as in both arms of one.
     std::map<std::string_view, int> trust{{"size_t", 2}, {"bool", 2}};
     std::set<std::string> with_body;
     Macros expansions = sources.macros();
@@ -114,7 +117,7 @@ Declarations::Declarations(const SourceFiles& sources) {
                 return word == "void" || is_tag_keyword(word) || maybe_incomplete.contains(std::string(word));
             };
             for (const std::string_view name : declared.names) {
-                trust[name] += code.is_conditional[tokens[at].data() - code.text.data()] ? 1 : 2;
+                trust[name] += code.is_conditional(tokens[at]) ? 1 : 2;
                 // Where a typedef adds a qualifier, the driver reports the type behind it.
                 if (!declared.has_body) {
                     expansions.define(fmt::format("{} {}", name, joined(declared.outer, " ")));
@@ -127,18 +130,20 @@ Declarations::Declarations(const SourceFiles& sources) {
     }
     std::erase_if(maybe_incomplete, [&](const std::string& name) { return with_body.contains(name); });
 
-    const std::string heads = kernel_heads(tokens, sources.macros());
-    for (const std::string_view text : expansions.reach(heads)) {
-        std::string_view last;
-        for (const std::string_view word : tokens_of(text)) {
-            if (const std::string tag = fmt::format("{} {}", last, word); is_tag_keyword(last)) {
-                if (maybe_incomplete.contains(tag) || with_body.contains(tag)) {
-                    parameter_types.insert(tag);
+    for (const bool conditional : {false, true}) {
+        const std::string heads = kernel_heads(code, tokens, sources.macros(), conditional);
+        for (const std::string_view text : expansions.reach(heads)) {
+            std::string_view last;
+            for (const std::string_view word : tokens_of(text)) {
+                if (const std::string tag = fmt::format("{} {}", last, word); is_tag_keyword(last)) {
+                    if (maybe_incomplete.contains(tag) || with_body.contains(tag)) {
+                        parameter_types.insert(tag);
+                    }
+                } else if (trust[word] >= (conditional ? 2 : 1)) {
+                    parameter_types.emplace(word);
                 }
-            } else if (trust[word] >= 2) {
-                parameter_types.emplace(word);
+                last = word;
             }
-            last = word;
         }
     }
 }

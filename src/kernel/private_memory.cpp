@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <span>
 
@@ -79,8 +80,8 @@ double array_bytes(std::string_view type, Tokens::const_iterator bracket, Tokens
     return bytes;
 }
 
-double declared_bytes(const Tokens& tokens, const Macros& macros) {
-    double total = 0;
+/// Adds the size of each private array that the tokens declare.
+void find_arrays(const Tokens& tokens, const Macros& macros, std::vector<double>& sizes) {
     std::string_view type; // of the declaration that is under way
     bool is_private = true;
     std::ptrdiff_t parentheses = 0;
@@ -95,20 +96,22 @@ double declared_bytes(const Tokens& tokens, const Macros& macros) {
         const bool starts = can_start_declaration(*at) && !leading_word(at[1]).empty();
         type = starts && parentheses == 0 ? *at : type;
         if (at[2] == "[" && is_private && parentheses == 0 && (starts || (*at == "," && !type.empty()))) {
-            total += array_bytes(type, at + 2, tokens.end(), macros);
+            sizes.push_back(array_bytes(type, at + 2, tokens.end(), macros));
         }
     }
-    return total;
 }
 
 } // namespace
 
 std::size_t estimate_private_memory(const Tokens& code, const Macros& macros) {
-    double total = declared_bytes(code, macros);
+    std::vector<double> sizes{0};
+    find_arrays(code, macros, sizes);
     for (const std::string_view body : macros.all_bodies()) {
-        total += declared_bytes(tokens_of(body), macros);
+        find_arrays(tokens_of(body), macros, sizes);
     }
-    return static_cast<std::size_t>(std::min(total, 1e9));
+    // No one kernel of a large module has all of its arrays.
+    const double total = std::min(std::accumulate(sizes.begin(), sizes.end(), 0.0), unknown_array_bytes);
+    return static_cast<std::size_t>(std::clamp(std::ranges::max(sizes), total, 1e9));
 }
 
 } // namespace clbuf::detail

@@ -5,7 +5,7 @@
 
 namespace clbuf::detail {
 
-/// Estimates a work-item's private memory, for a driver that does not tell it, by adding up all the arrays that the
+/// Estimates a work-item's private memory, for a driver that does not tell it, from the arrays that the
 /// code and the macros declare. It errs on the large side.
 std::size_t estimate_private_memory(const Tokens& code, const Macros& macros);
 

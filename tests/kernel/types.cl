@@ -8,10 +8,12 @@ typedef half stored;
 typedef global real shared_real;
 typedef void Bytes;
 typedef enum { off, on } Switch;
+#ifdef __OPENCL_VERSION__
 typedef struct {
     char narrow;
     long wide;
 } Padded;
+#endif
 struct Tagged {
     int values[5];
 };
