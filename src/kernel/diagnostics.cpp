@@ -26,6 +26,9 @@ std::string from_literal(std::string_view quoted) {
     return text;
 }
 
+/// What NVIDIA and Oclgrind call the text that they were given. Their places in it ignore `#line`.
+constexpr std::array<std::string_view, 2> names_of_the_text{"<kernel>", "input.cl"};
+
 struct SourcePlace {
     std::string file;
     std::size_t line = 0;
@@ -69,7 +72,7 @@ std::optional<std::size_t> take_number(std::string_view& text) {
 }
 
 /// PoCL writes "error: PLACE: message" or, in a macro, "error: PLACE <Spelling=PLACE>: message".
-/// Other drivers write "PLACE: error: message", and NVIDIA's place ignores `#line`.
+/// Other drivers write "PLACE: error: message".
 std::string readable_line(std::string_view line, const Origins& origins) {
     std::string_view severity;
     for (const std::string_view word : {"error: ", "warning: ", "note: "}) {
@@ -83,7 +86,8 @@ std::string readable_line(std::string_view line, const Origins& origins) {
         const std::size_t message = rest.find(rest.starts_with(" <Spelling=") ? ">: " : ": ");
         if (number && column && message != std::string_view::npos) {
             SourcePlace place{std::string(located.substr(0, colon)), *number};
-            place = place.file == "<kernel>" ? origins.of(place.line) : place;
+            place = severity.empty() && std::ranges::count(names_of_the_text, place.file) > 0 ? origins.of(place.line)
+                                                                                              : place;
             if (place.file.find("\\3") != std::string::npos) {
                 place.file = from_literal(fmt::format("\"{}\"", place.file)); // Intel leaves UTF-8 in octal
             }
@@ -100,7 +104,7 @@ bool is_noise(std::string_view line) {
     constexpr std::array starts{"Compilation ", "Linking ",  "Device build ", "Options used by",
                                 "remark: ",     "Kernel \"", "Done."};
     return std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); }) ||
-           line.starts_with("In file included from <") ||
+           line.starts_with("In file included from <") || line.starts_with("In file included from input.cl:") ||
            (line.starts_with("Device ") && line.find(" failed to build") != std::string_view::npos) ||
            line.find("is a kernel, so overriding noinline attribute") != std::string_view::npos;
 }
@@ -118,7 +122,7 @@ std::string line_directive(std::size_t line, std::string_view file) {
 }
 
 std::string readable_log(std::string_view log, std::string_view text) {
-    const Origins origins(log.find("<kernel>") == std::string_view::npos ? "" : text);
+    const Origins origins(trimmed(log).empty() ? "" : text);
     std::vector<std::string> lines;
     std::set<std::string> warnings;
     std::istringstream stream{std::string(trimmed(log))};

@@ -58,11 +58,6 @@ bool can_start_declaration(std::string_view word) {
     return !leading_word(word).empty() && word != "return" && word != "else" && word != "do" && word != "sizeof";
 }
 
-bool is_outside_private_memory(std::string_view qualifier) {
-    qualifier.remove_prefix(qualifier.starts_with("__") ? 2 : 0);
-    return qualifier == "local" || qualifier == "constant" || qualifier == "global";
-}
-
 /// The bytes of an array of `type` whose bounds start at `bracket`.
 double array_bytes(std::string_view type, Tokens::const_iterator bracket, Tokens::const_iterator end,
                    const Macros& macros) {
@@ -80,8 +75,8 @@ double array_bytes(std::string_view type, Tokens::const_iterator bracket, Tokens
     return bytes;
 }
 
-/// Adds the size of each private array that the tokens declare.
-void find_arrays(const Tokens& tokens, const Macros& macros, std::vector<double>& sizes) {
+/// Adds the size of each private array that the tokens declare. The words in `elsewhere` mark other memory.
+void find_arrays(const Tokens& tokens, const Macros& macros, const Words& elsewhere, std::vector<double>& sizes) {
     std::string_view type; // of the declaration that is under way
     bool is_private = true;
     std::ptrdiff_t parentheses = 0;
@@ -92,7 +87,7 @@ void find_arrays(const Tokens& tokens, const Macros& macros, std::vector<double>
             is_private = true;
             parentheses = 0;
         }
-        is_private = is_private && !is_outside_private_memory(*at);
+        is_private = is_private && !elsewhere.contains(*at);
         const bool starts = can_start_declaration(*at) && !leading_word(at[1]).empty();
         type = starts && parentheses == 0 ? *at : type;
         if (at[2] == "[" && is_private && parentheses == 0 && (starts || (*at == "," && !type.empty()))) {
@@ -104,10 +99,11 @@ void find_arrays(const Tokens& tokens, const Macros& macros, std::vector<double>
 } // namespace
 
 std::size_t estimate_private_memory(const Tokens& code, const Macros& macros) {
+    const Words elsewhere = macros.leading_to({"local", "__local", "constant", "__constant", "global", "__global"});
     std::vector<double> sizes{0};
-    find_arrays(code, macros, sizes);
+    find_arrays(code, macros, elsewhere, sizes);
     for (const std::string_view body : macros.all_bodies()) {
-        find_arrays(tokens_of(body), macros, sizes);
+        find_arrays(tokens_of(body), macros, elsewhere, sizes);
     }
     // No one kernel of a large module has all of its arrays.
     const double total = std::min(std::accumulate(sizes.begin(), sizes.end(), 0.0), unknown_array_bytes);

@@ -47,6 +47,8 @@ std::string plain_type_name(std::string_view reported) {
 Parameter describe_parameter(const cl::Kernel& kernel, cl_uint index) {
     Parameter parameter;
     parameter.name = trimmed(parameter_fact<std::string>(kernel, index, CL_KERNEL_ARG_NAME));
+    // PoCL renames the built-in functions by macros, and with them a parameter called `step` or `length`.
+    parameter.name.erase(0, parameter.name.starts_with("_cl_") ? 4 : 0);
     const auto reported = parameter_fact<std::string>(kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     parameter.type_name = plain_type_name(reported);
     set_type(parameter, parameter.type_name, built_in_type(split_array(parameter.type_name).element));

@@ -79,6 +79,16 @@ TEST_CASE("aliases of images and samplers are images and samplers") {
     }
 }
 
+TEST_CASE("a parameter may be named like a built-in function, and a fault keeps its line [small]") {
+    CHECK(Module::from_source(shared_context(), "kernel void k(float step) {}").kernel("k").info().signature() ==
+          "k(float step)");
+    check_throws<BuildError>(
+        [] {
+            Module::from_source(shared_context(), "\nint f() { return x; }", {.defines = {{"A", "1"}}});
+        },
+        {"\n<source>:2:18: error"});
+}
+
 TEST_CASE("types cost no second build as a rule, and are right however they are hidden") {
     test::BuildCounter counter;
     const Context context(counter.counting());
