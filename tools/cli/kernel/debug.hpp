@@ -17,7 +17,7 @@ inline constexpr std::size_t simulated_memory = 2'000'000'000;
 std::vector<std::string> oclgrind_launcher();
 
 /// In such a worker, launches a job's kernel once, and prints each fault as it is found. Then throws FaultsFound.
-Outputs run_simulated(const RunJob& job);
+Outputs run_simulated(const RunJob& given);
 
 /// A buffer whose own allocation kernels may only read, so that Oclgrind reports a write to it.
 Buffer read_only_buffer(const Context& context, ValueType type, std::size_t count, const std::string& name);
