@@ -1,20 +1,16 @@
 // Distances along normals.
 #include "../bvh/traverse.cl"
-#include "distance.cl"
 #include "placement.cl"
 
 /// Gives each point's distance to the nearer of the first hits along its normal and against it, or infinity.
 kernel void follow_normals(global const float* tree, global const float* points, global const float* normals,
-                           global const SurfaceDistance* closest, uint count, global const Placement* placement,
-                           global float* lengths) {
+                           uint count, global const Placement* placement, global float* lengths) {
     FOR_SHARE(i, count) {
         const float3 origin = placed(placement, load_point(points, i));
         float3 direction = turned(placement, load_point(normals, i));
         float length = INFINITY;
-        // One of the two rays leads away, so both are kept short at first. Most hits are near the closest point.
-        for (uint ray = 0; ray < 4 && (ray != 2 || length == INFINITY); ++ray) {
-            const float reach = ray < 2 ? smaller(3 * fabs(closest[i].distance), length) : length;
-            length = smaller(bvh_cast_ray(tree, origin, direction, 0, reach).distance, length);
+        for (uint sense = 0; sense < 2; ++sense) {
+            length = smaller(bvh_cast_ray(tree, origin, direction, 0, length).distance, length);
             direction = -direction;
         }
         lengths[i] = length;

@@ -100,7 +100,7 @@ void measure_samples(MeasuredMesh& source, const Transform& placement, const Sam
             samples.normals, method.matching, results);
         append(measured.samples, results);
         if (method.along_normals) {
-            follow_normals(meter.mesh(), samples.points, samples.normals, results, source.placement, source.noise,
+            follow_normals(meter.mesh(), samples.points, samples.normals, source.placement, source.noise,
                            std::span(measured.samples.distances).subspan(first));
         }
         std::ranges::transform(samples.weights.download(), std::back_inserter(measured.sample_weights),
@@ -218,8 +218,8 @@ Measurements measure_direction(const DeviceMesh& source, const Transform& placem
     if (method.along_normals) {
         monitor.report(0.3);
         const BufferGPU<float> own_normals = normals ? null_buffer<float>(source.context()) : ray_normals(source);
-        follow_normals(meter.mesh(), source.positions(), normals.value_or(own_normals.view()), vertices.distances,
-                       vertices.placement, vertices.noise, measured.vertices.distances);
+        follow_normals(meter.mesh(), source.positions(), normals.value_or(own_normals.view()), vertices.placement,
+                       vertices.noise, measured.vertices.distances);
     }
     if (!source.triangles().empty()) {
         measure_faces(vertices, placement, meter, method, measured, monitor.part(0.6, 1));

@@ -10,8 +10,8 @@ struct RayKernels {
     explicit RayKernels(const Context& context) : module(load_module(context, "mesh/analysis/rays.cl")) {}
 
     Module module;
-    TypedKernel<In<float>, In<float>, In<float>, In<SurfaceDistance>, Count, In<Placement>, Out<float>> follow_normals{
-        module, "follow_normals"};
+    TypedKernel<In<float>, In<float>, In<float>, Count, In<Placement>, Out<float>> follow_normals{module,
+                                                                                                  "follow_normals"};
     TypedKernel<In<std::uint32_t>, In<std::uint32_t>, Count, In<float>, Out<float>> unweld_normals{module,
                                                                                                    "unweld_normals"};
 };
@@ -30,14 +30,13 @@ BufferGPU<float> ray_normals(const DeviceMesh& mesh) {
 }
 
 void follow_normals(const DeviceMesh& target, const In<float>& points, const In<float>& normals,
-                    const In<SurfaceDistance>& closest, const In<Placement>& placement, float noise,
-                    std::span<float> distances) {
+                    const In<Placement>& placement, float noise, std::span<float> distances) {
     const Context context = target.context();
     BufferGPU<float> lengths(context, points.count(), uninitialized, {.name = "ray lengths"});
     context.cached<RayKernels>().follow_normals(bvh::shared_range(context, points.count()), target.bvh().data(), points,
-                                                normals, closest, points.count(), placement, lengths);
-    std::ranges::transform(distances, lengths.download(), distances.begin(), [&](float distance, float length) {
-        return !(std::abs(distance) > noise) ? distance : std::isinf(length) ? length : std::copysign(length, distance);
+                                                normals, points.count(), placement, lengths);
+    std::ranges::transform(distances, lengths.download(), distances.begin(), [&](float closest, float length) {
+        return !(std::abs(closest) > noise) ? closest : std::isinf(length) ? length : std::copysign(length, closest);
     });
 }
 
