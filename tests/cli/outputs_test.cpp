@@ -66,8 +66,10 @@ struct Outputs : MeshFiles {
         return wanted / covered;
     }
 
+    Rgb pixel(std::size_t x, std::size_t y) const { return pixels[y * image.width + x]; }
+
     /// Whether the legend has a patch of grey below the bar.
-    bool names_grey() const { return is_grey(pixels[525 * image.width + 1064]); }
+    bool names_grey() const { return is_grey(pixel(1064, 525)); }
 
     /// The pixels of the title.
     std::vector<Rgb> title() const { return {pixels.begin(), pixels.begin() + std::ptrdiff_t{40} * image.width}; }
@@ -174,8 +176,8 @@ TEST_CASE_FIXTURE(Outputs, "--range fixes the colours, and the histogram lies be
     CHECK(share(is_teal) > 0.98);
     CHECK(std::ranges::all_of(vertex_colours, is_teal));
     const Rgb white{255, 255, 255};
-    CHECK(pixels[290 * image.width + 1060] != white);
-    CHECK(pixels[200 * image.width + 1130] == white);
+    CHECK(pixel(1060, 290) != white);
+    CHECK(pixel(1130, 200) == white);
 }
 
 TEST_CASE_FIXTURE(Outputs, "a picture names its files, in any script") {
@@ -207,11 +209,11 @@ TEST_CASE_FIXTURE(Outputs, "an open scan is seen from its front, and a cloud hid
         scan.triangles.resize(is_cloud ? 0 : scan.triangles.size());
         draw(scan, dome, {"--range", "0.1"});
         for (std::size_t x = 200; x < 320; ++x) {
-            REQUIRE(is_violet(pixels[300 * image.width + x]));
-            REQUIRE(is_violet(pixels[300 * image.width + x + 520]));
+            REQUIRE(is_violet(pixel(x, 300)));
+            REQUIRE(is_violet(pixel(x + 520, 300)));
         }
         CHECK_FALSE(is_violet(vertex_colours.back()));
         // The light falls on it unevenly.
-        CHECK(pixels[300 * image.width + 120] != pixels[300 * image.width + 360]);
+        CHECK(pixel(120, 300) != pixel(360, 300));
     }
 }
