@@ -26,7 +26,7 @@ bool needs_quotes(const fs::path& path) {
 /// module gets the same name each time that it is free.
 fs::path make_private_folder(std::size_t digest) {
     for (std::size_t attempt = 0;; ++attempt) {
-        const fs::path folder = fs::absolute(fs::temp_directory_path()) / fmt::format("clbuf-{:x}-{}", digest, attempt);
+        fs::path folder = fs::absolute(fs::temp_directory_path()) / fmt::format("clbuf-{:x}-{}", digest, attempt);
         if (!fs::exists(fs::symlink_status(folder)) && fs::create_directory(folder)) {
             fs::permissions(folder, fs::perms::owner_all);
             if (fs::is_empty(folder)) {

@@ -139,7 +139,8 @@ Declarations::Declarations(const SourceFiles& sources) {
                     if (maybe_incomplete.contains(tag) || with_body.contains(tag)) {
                         parameter_types.insert(tag);
                     }
-                } else if (trust[word] >= (conditional ? 2 : 1)) {
+                } else if (const auto known = trust.find(word);
+                           known != trust.end() && known->second >= (conditional ? 2 : 1)) {
                     parameter_types.emplace(word);
                 }
                 last = word;

@@ -64,7 +64,8 @@ Recipe::Recipe(std::filesystem::path main_file, bool is_in_memory, ModuleOptions
         if (option.starts_with("-D")) {
             flags_as_directives += fmt::format("#define {}\n", unquoted_path(value));
         } else if (option == "-include") {
-            flags_as_directives += fmt::format("#include \"{}\"\n", unquoted_path(value));
+            // Like the option, this looks in every folder.
+            flags_as_directives += fmt::format("#include_next \"{}\"\n", unquoted_path(value));
         }
     }
     options.flags = joined(kept, " ");
