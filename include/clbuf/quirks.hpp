@@ -25,6 +25,8 @@ struct Quirks {
     bool needs_a_parameter = false;
     /// It crashes when a copy to or from an image names a sub-buffer.
     bool image_copies_need_root = false;
+    /// It can end the process when two queues run one kernel at once, over ranges of different sizes.
+    bool runs_a_kernel_singly = false;
     /// Its contexts share compiler state without a common lock.
     bool builds_one_at_a_time = false;
     /// It compiles every kernel of a program once more to give the binary.

@@ -20,6 +20,7 @@ Quirks pocl_quirks(Version version, bool is_local_cpu) {
     return {.tested = is_local_cpu && version == Version{3, 1},
             .aborts_on_late_allocation = is_local_cpu,
             .image_copies_need_root = true,
+            .runs_a_kernel_singly = is_local_cpu && version.major > 3,
             .builds_one_at_a_time = true,
             .compiles_for_binary = true,
             .hides_private_memory = true,

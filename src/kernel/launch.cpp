@@ -57,7 +57,7 @@ struct BoundView {
 class Launch {
 public:
     Launch(Submitter& commands, Entry& entry, std::pmr::memory_resource& arena)
-        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), views_(&arena),
+        : commands_(commands), handle_(entry.handle()), kernel_(entry.info), launches_(entry.launches), views_(&arena),
           images_(commands, kernel_, arena) {}
 
     void bind(std::span<const Argument> arguments) {
@@ -116,7 +116,10 @@ public:
 
     void run(const Range& range, const Geometry& geometry, std::list<StagedView>& all_staged) {
         std::pmr::vector<Use> uses(views_.get_allocator());
-        uses.reserve(views_.size());
+        uses.reserve(views_.size() + 1);
+        if (commands_.engine().device.quirks.runs_a_kernel_singly) {
+            uses.push_back({&launches_, true});
+        }
         images_.add_uses(uses);
         for (const BoundView& bound : views_) {
             cl_mem memory = handle_for(bound);
@@ -322,6 +325,7 @@ private:
     Submitter& commands_;
     cl_kernel handle_;
     const KernelInfo& kernel_;
+    Usage& launches_;
     std::pmr::vector<BoundView> views_;
     ImageArguments images_;
 };

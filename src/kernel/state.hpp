@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/ordering.hpp"
 #include "kernel/program_cache.hpp"
 #include "kernel/source_files.hpp"
 
@@ -12,6 +13,8 @@ namespace clbuf::detail {
 struct Entry {
     cl::Kernel handle;
     KernelInfo info;
+    /// Orders its launches, on a driver that cannot run two of them at once.
+    Usage launches{};
 };
 
 /// What a recipe compiled to.

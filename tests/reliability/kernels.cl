@@ -10,3 +10,14 @@ kernel void mix_in_place(global const uint* in, ulong in_offset, global uint* ou
         out[out_offset + get_global_id(0)] = 3 * in[in_offset + get_global_id(0)] + salt;
     }
 }
+
+/// The first work-item takes `rounds` steps of a random generator, so that the launch lasts.
+kernel void linger(global uint* out, uint rounds) {
+    if (get_global_id(0) == 0) {
+        uint state = 1;
+        for (uint round = 0; round < rounds; ++round) {
+            state = state * 48271u + (state >> 31);
+        }
+        out[0] = state;
+    }
+}

@@ -51,3 +51,15 @@ TEST_CASE("eight threads share one context and one kernel [threads]") {
         }
     }
 }
+
+TEST_CASE("one kernel runs on two queues at once, over growing ranges") {
+    const Context context = test::shared_context();
+    const Kernel linger = Module::load(context, CLBUF_SOURCE_DIR "/tests/reliability/kernels.cl").kernel("linger");
+    const std::array queues{Queue(context), Queue(context)};
+    std::array results{BufferGPU<std::uint32_t>(context, 1), BufferGPU<std::uint32_t>(context, 1)};
+    for (std::size_t launch = 0; launch < 40; ++launch) {
+        const QueueScope scope(queues.at(launch % 2));
+        linger(Range{launch + 1}.groups_of(1), results.at(launch % 2), 2'000'000);
+    }
+    CHECK(results[0].download() == results[1].download());
+}

@@ -30,6 +30,7 @@ std::vector<std::string> names_of(const Quirks& quirks) {
                                       {"compiles_for_binary", quirks.compiles_for_binary},
                                       {"hides_private_memory", quirks.hides_private_memory},
                                       {"groups_share_a_stack", quirks.groups_share_a_stack},
+                                      {"runs_a_kernel_singly", quirks.runs_a_kernel_singly},
                                       {"misreads_image_typedefs", quirks.misreads_image_typedefs},
                                       {"mappings_persist", quirks.mappings_persist},
                                       {"groups_keep_running", quirks.groups_keep_running}}) {
