@@ -34,6 +34,7 @@ enum class AlignOutcome {
     no_overlap,      ///< Too few points found a match away from the other mesh's boundary.
     ambiguous,       ///< Another pose fits about as well.
     local_minimum,   ///< Only with `refine_only`: a pose far from the given one fits better.
+    mirrored,        ///< The mirror image fits much better, as with a left and a right bone.
 };
 
 /// The enumerator's name.

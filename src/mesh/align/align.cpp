@@ -83,6 +83,14 @@ Finding search_once(const Scan& moving, const Scan& fixed, const AlignOptions& o
         finding = {{pairing.transform_of(best.pose), judge.outcome(best, slid, found), search.iterations(),
                     best.inliers, best.rms * pairing.unit_of(best.pose)},
                    best.agreement};
+        // A left bone fits a right one loosely. Its mirror image is no better than itself if it is symmetric.
+        if (best.agreement.score() < 5 && finding.alignment.outcome != AlignOutcome::local_minimum) {
+            const Candidate image = judge.measured({search.mirror_image(best, {.stop = monitor.stop})}).front();
+            if (image.agreement.score() > 2.5 * best.agreement.score() && image.agreement.support() > 0.75) {
+                finding.alignment.outcome = AlignOutcome::mirrored;
+                break;
+            }
+        }
         // Where a fit has many conflicts, a better one may have been overlooked.
         if (finding.alignment.converged() && best.agreement.conflict() < 0.15 * best.agreement.support()) {
             break;
@@ -138,7 +146,8 @@ Alignment search_scales(const Scan& moving, const Scan& fixed, const AlignOption
 } // namespace alignment
 
 std::string_view to_string(AlignOutcome outcome) {
-    constexpr std::array names{"converged", "iteration_limit", "poor_fit", "no_overlap", "ambiguous", "local_minimum"};
+    constexpr std::array names{"converged", "iteration_limit", "poor_fit", "no_overlap",
+                               "ambiguous", "local_minimum",   "mirrored"};
     return names.at(static_cast<std::size_t>(outcome));
 }
 

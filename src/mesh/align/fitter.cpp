@@ -61,8 +61,10 @@ Products sum_products(Candidate& candidate, std::span<const Eigen::Vector3f> sam
                 for (int column = 0; column < 8; ++column) {
                     sum.col(column) += row * row[column];
                 }
-                inliers += distance <= reach ? 1 : 0;
-                squares += distance <= reach ? double{distance} * distance : 0;
+                if (distance <= std::min<double>(reach, Agreement::horizon)) {
+                    ++inliers;
+                    squares += double{distance} * distance;
+                }
             }
         }
         products += sum.cast<double>();
@@ -107,12 +109,17 @@ void advance(Candidate& candidate, std::span<const Eigen::Vector3f> samples, std
         candidate.state = Candidate::State::lost;
         return;
     }
-    candidate.pose = moved_by(candidate.pose, step / std::max(1.0, size / 0.4));
+    // Matches that hop between two walls can swing the pose to and fro for ever, so each reversal halves the steps.
+    const bool reverses = step.dot(candidate.last_step) < -0.5 * size * candidate.last_step.norm();
+    candidate.pace = reverses ? candidate.pace / 2 : std::min(1.0, 1.1 * candidate.pace);
+    candidate.last_step = step;
+    candidate.pose = moved_by(candidate.pose, candidate.pace * step / std::max(1.0, size / 0.4));
     candidate.slides = {system.eigenvectors().col(0), system.eigenvectors().col(1)};
     // It is at rest once a step is smaller than what another draw of the samples would change.
     const double gain = -products.col(7).head<7>().dot(step);
     const bool is_slight = gain < 0.1 * products(7, 7) / static_cast<double>(matches.size());
-    if (!is_narrowing && (size < 1e-6 + *typical / std::sqrt(static_cast<double>(matches.size())) || is_slight)) {
+    if (!is_narrowing &&
+        (candidate.pace * size < 1e-6 + *typical / std::sqrt(static_cast<double>(matches.size())) || is_slight)) {
         candidate.state = Candidate::State::at_rest;
     }
 }
@@ -131,6 +138,8 @@ std::size_t fit(Matcher& matcher, std::span<Candidate> candidates, const Stage& 
     std::vector<Candidate*> moving;
     for (Candidate& candidate : candidates) {
         candidate.state = Candidate::State::moving;
+        candidate.pace = 1;
+        candidate.last_step.setZero();
         moving.push_back(&candidate);
     }
     std::size_t iterations = 0;

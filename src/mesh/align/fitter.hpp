@@ -27,6 +27,9 @@ struct Candidate {
 
     // From the last iteration.
 
+    Motion last_step = Motion::Zero();
+    /// The share of a full step that it takes.
+    double pace = 1;
     Agreement agreement{};
     double inliers = 0;
     double rms = 0;

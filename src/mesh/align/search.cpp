@@ -74,6 +74,18 @@ std::vector<Candidate> Search::neighbours(const Candidate& found, const Monitor&
     return candidates;
 }
 
+Candidate Search::mirror_image(const Candidate& found, const Monitor& monitor) {
+    // A mirror image lies roughly where its original fits, but turned over about one of its principal planes.
+    std::vector<Candidate> candidates;
+    for (const auto& axis : matcher_.probe().axes.colwise()) {
+        Pose mirrored = found.pose;
+        mirrored.linear() *= Eigen::Matrix3d::Identity() - 2 * axis * axis.transpose();
+        candidates.push_back({mirrored});
+    }
+    run(candidates, 256, 16, monitor);
+    return best_of(std::move(candidates), 1, 1).front();
+}
+
 void Search::finish(Candidate& candidate, const Monitor& monitor) {
     // More samples may show narrow faces that the earlier ones missed, and that are still a little off.
     candidate.reach = std::max(candidate.reach, Agreement::finest);
@@ -96,6 +108,7 @@ void Search::approach(std::span<Candidate> candidates, std::size_t samples, cons
 
 std::vector<Candidate> Search::best_of(std::vector<Candidate> candidates, std::size_t most, double least_share) const {
     std::vector<std::pair<double, Candidate*>> ranking;
+    ranking.reserve(candidates.size());
     for (Candidate& candidate : candidates) {
         ranking.emplace_back(candidate.agreement.score(), &candidate);
     }

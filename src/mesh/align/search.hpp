@@ -25,6 +25,9 @@ public:
     /// valleys, and so do the equal fits of a shape that can slide.
     std::vector<Candidate> neighbours(const Candidate& found, const Monitor& monitor);
 
+    /// The best fit of the probe's mirror image near `found`.
+    Candidate mirror_image(const Candidate& found, const Monitor& monitor);
+
     /// The final fit, on all the samples.
     void finish(Candidate& candidate, const Monitor& monitor);
 

@@ -134,9 +134,11 @@ AlignOutcome Judge::outcome(const Candidate& best, std::span<const Candidate> sl
     return has_rival(slid) || (!is_trusted && has_rival(found)) ? AlignOutcome::ambiguous : AlignOutcome::converged;
 }
 
-/// Scans that already fit as they were given stay so, even if they could be made to overlap more.
+/// Scans that already fit as they were given stay so, even if they could overlap more; but not if they can coincide.
 bool Judge::is_in_place(const Candidate& candidate, const Candidate& top) const {
-    return candidate.is_given && matcher_.probe().distance_between(candidate.pose, given_) < same_pose &&
+    const bool top_coincides = top.agreement.support() > 0.97 && std::abs(std::log(scale_of(top.pose))) < 0.03;
+    return candidate.is_given && !(top_coincides && misses_more(candidate.agreement, top.agreement)) &&
+           matcher_.probe().distance_between(candidate.pose, given_) < same_pose &&
            candidate.agreement.support() > 0.1 && !could_be_chance(candidate.agreement) &&
            !conflicts_more(candidate.agreement, top.agreement);
 }

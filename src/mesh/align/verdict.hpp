@@ -11,8 +11,8 @@ constexpr double rival_share = 0.72;
 class Judge {
 public:
     /// With `trusts_given`, the caller vouches that the right pose is the one near `given`.
-    Judge(Matcher& matcher, const Pose& given, bool trusts_given)
-        : matcher_(matcher), given_(given), trusts_given_(trusts_given) {}
+    Judge(Matcher& matcher, Pose given, bool trusts_given)
+        : matcher_(matcher), given_(std::move(given)), trusts_given_(trusts_given) {}
 
     /// Measures the candidates again where they lie, on enough samples to tell nearly symmetric poses apart. The other
     /// functions take only candidates that were measured so.

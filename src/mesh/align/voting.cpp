@@ -21,7 +21,7 @@ constexpr int elevation_bins = 13;
 /// A direction, up to its sign, passes through one of three faces of a cube. An odd number of bins along a side puts
 /// the right angles of machined parts in the middle of one.
 constexpr int face_bins = 5;
-constexpr std::size_t key_count = length_bins * elevation_bins * 3 * face_bins * face_bins;
+constexpr std::size_t key_count = std::size_t{length_bins} * elevation_bins * 3 * face_bins * face_bins;
 
 /// A turn is kept in 256 steps, and votes for it are counted in 32 bins.
 constexpr std::uint32_t turn_steps = 256;

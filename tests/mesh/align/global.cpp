@@ -141,6 +141,19 @@ TEST_CASE("an aligned pipe stays where it is") {
     CHECK(std::abs(found.transform.translation[0]) < 0.01);
 }
 
+TEST_CASE("a shape that is almost its own mirror image is not taken for it") {
+    const Mesh bowl =
+        sheet(30, -0.5, [](double x, double y) { return x * x * (1 + y) + 0.6 * y * y * y + 0.05 * std::sin(9 * x); });
+    const Transform mirror = motion(50, {1, 2, 3}, {4, 0, 0}, -1);
+    CHECK(outcome_of(transformed(bowl, mirror), bowl) == "mirrored");
+}
+
+TEST_CASE("a shifted copy of a flat part is brought to coincide") {
+    const Mesh plate = slice(slice(flat_sheet(30, 0, 0), {1, 2, 0}, 0, 0.8), {3, -1, 0}, 0.1, 1);
+    const Transform shift{.translation = {0.05, 0.03, 0}};
+    check_solved({transformed(plate, shift), plate, plate, shift, 1}, 0.002);
+}
+
 TEST_CASE("shapes that have nothing in common do not converge") {
     CHECK(outcome_of(potato(), box({0, 0, 0}, {3, 1, 1})) != "converged");
     const Trial halves = make_trial(potato(), {0.45, 0.45}, 1);

@@ -20,6 +20,8 @@ std::string_view meaning_of(mesh::AlignOutcome outcome) {
         return "another pose fits about as well";
     case mesh::AlignOutcome::local_minimum:
         return "a pose far from the given one fits better";
+    case mesh::AlignOutcome::mirrored:
+        return "the mirror image of A fits much better";
     default:
         return "even in the best pose the shapes differ too much to be sure of it";
     }
@@ -31,6 +33,9 @@ std::string advice_for(mesh::AlignOutcome outcome, const AlignRequest& request) 
         return has_landmarks ? "Check that both lists have the landmarks in the same order, or leave out --landmarks"
                              : "Leave out --refine to take that pose";
     }
+    if (outcome == mesh::AlignOutcome::mirrored) {
+        return "Mirror A by a --transform whose diagonal is -1, 1, 1, 1";
+    }
     if (outcome == mesh::AlignOutcome::iteration_limit) {
         return "Keep the pose with --save-transform, and go on from it with --transform and --refine";
     }
@@ -38,7 +43,7 @@ std::string advice_for(mesh::AlignOutcome outcome, const AlignRequest& request) 
     if (outcome == mesh::AlignOutcome::ambiguous && is_steered) {
         return "The shapes can slide on each other: if you know the pose, give it by --transform without --align";
     }
-    const std::string steer =
+    std::string steer =
         is_steered ? "Check the starting pose" : "Steer it with --landmarks, or --transform and --refine";
     if (outcome == mesh::AlignOutcome::ambiguous) {
         return steer;
