@@ -1,6 +1,7 @@
 cli11 = dependency('CLI11', include_type: 'system', required: tools_option)
 json = dependency('nlohmann_json', include_type: 'system', required: tools_option)
 png = dependency('libpng', include_type: 'system', required: tools_option)
+pictures_dep = dependency('', required: false)
 cli = disabler()
 cli_mpi = disabler()
 if not cli11.found() or not json.found() or not png.found() or not os_dep.found()
@@ -18,7 +19,7 @@ if get_option('mesh')
   subdir('convert')
   subdir('curvature')
   subdir('study')
-  cli_dependencies += mesh_dep
+  cli_dependencies += [mesh_dep, pictures_dep]
   cli_arguments += '-DCLBUF_HAS_MESH'
 endif
 

@@ -35,17 +35,9 @@ Compared compare_meshes(const Context& context, const mesh::Mesh& a, const mesh:
     return {mesh::compare(context, a, b, options, bar.monitor())};
 }
 
-/// All but the alignment.
-mesh::CompareOptions measuring_options(const CompareRequest& request) {
-    return {.is_signed = request.wants_signs(),
-            .tolerance = request.tolerance,
-            .max_distance = request.max_distance.value_or(std::numeric_limits<double>::infinity()),
-            .along_normals = request.along_normals};
-}
-
 Compared compare_files(const CompareRequest& request, const Context& context, const mesh::Mesh& a, const mesh::Mesh& b,
                        const std::optional<mesh::AlignOptions>& aligning) {
-    mesh::CompareOptions options = measuring_options(request);
+    mesh::CompareOptions options = request.measuring_options();
     options.align = aligning;
     try {
         // Only the picture of a surface measures more points, and that surface is then A.
@@ -67,6 +59,13 @@ mesh::Deviation probe_b(const mesh::Probes& probes, const Context& context, cons
 }
 
 } // namespace
+
+mesh::CompareOptions CompareRequest::measuring_options() const {
+    return {.is_signed = wants_signs(),
+            .tolerance = tolerance,
+            .max_distance = max_distance.value_or(std::numeric_limits<double>::infinity()),
+            .along_normals = along_normals};
+}
 
 void run_compare(const CompareRequest& request) {
     if (request.tolerance && request.max_distance && *request.tolerance > *request.max_distance) {
@@ -97,7 +96,7 @@ void run_compare(const CompareRequest& request) {
     }
     write_compare_outputs(
         request, context, comparison.inspects_a() ? a : b, comparison,
-        [&](const mesh::Probes& probes) { return probe_b(probes, context, b, measuring_options(request), compared); });
+        [&](const mesh::Probes& probes) { return probe_b(probes, context, b, request.measuring_options(), compared); });
     if (request.alignment.save_transform) {
         mesh::write_transform(*request.alignment.save_transform, placement);
     }

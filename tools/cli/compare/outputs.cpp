@@ -3,7 +3,6 @@
 #include "../messages.hpp"
 #include "../whole_file.hpp"
 #include "camera.hpp"
-#include "heat_map.hpp"
 #include "vertex_files.hpp"
 
 #include <algorithm>
@@ -17,31 +16,6 @@ std::string pair_title(std::string_view from, std::string_view to) {
     const auto shared = static_cast<std::size_t>(std::ranges::mismatch(from, to).in1 - from.begin());
     const std::size_t start = from.substr(0, shared).find_last_of("/\\") + 1;
     return fmt::format("{} to {}", from.substr(start), to.substr(start));
-}
-
-std::string draw_deviation(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,
-                           const mesh::Comparison& comparison, const ColourScale& scale, const Prober& probe) {
-    const mesh::Deviation& deviation = comparison.inspected();
-    // A face's corners say nothing of the distances across it, so the point under each pixel is measured.
-    const auto measure = [&](const Spots& spots) {
-        std::vector<mesh::Point> normals(spots.triangles.size());
-        std::ranges::transform(spots.triangles, normals.begin(), [&](std::uint32_t triangle) {
-            return vectors::unit(vectors::area_normal(mesh, mesh.triangles[triangle]));
-        });
-        mesh::Deviation found = probe({spots.positions, normals, deviation.matching});
-        return SpotValues{std::move(found.distances), std::move(found.on_boundary)};
-    };
-    const std::string unit = request.along_normals ? "along normals" : "distance";
-    return heat_map_png(
-        context,
-        {.mesh = mesh,
-         .shown = {deviation.distances, deviation.on_boundary},
-         .title = comparison.inspects_a() ? pair_title(request.a, request.b) : pair_title(request.b, request.a),
-         .unit = deviation.is_signed ? "signed " + unit : unit,
-         .scale = scale,
-         .left_out = request.along_normals || request.max_distance ? "no match" : "outside overlap",
-         .tolerance = request.tolerance,
-         .measure = measure});
 }
 
 /// The distances with NaN for what was left out, which every reader takes for no value.
@@ -110,7 +84,11 @@ void write_compare_outputs(const CompareRequest& request, const Context& context
     const mesh::Deviation& deviation = comparison.inspected();
     const ColourScale scale{deviation.is_signed, request.range, core_bounds(context, mesh).diagonal()};
     // Drawing is the step that may fail, so it comes before any file is replaced.
-    const std::string picture = request.image ? draw_deviation(request, context, mesh, comparison, scale, probe) : "";
+    const std::string title =
+        comparison.inspects_a() ? pair_title(request.a, request.b) : pair_title(request.b, request.a);
+    const std::string picture =
+        request.image ? comparison_png(context, mesh, comparison, request.measuring_options(), title, scale, probe)
+                      : "";
     for (const std::string& path : request.out) {
         write_deviation(path, mesh, deviation, scale, "compare", "distance");
     }

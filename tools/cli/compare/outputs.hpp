@@ -2,12 +2,10 @@
 
 // The files that `compare` writes.
 
-#include "colour_map.hpp"
+#include "comparison_map.hpp"
 #include "requests.hpp"
 
 #include <clbuf/mesh/compare.hpp>
-
-#include <functional>
 
 namespace clbuf::cli {
 
@@ -17,9 +15,6 @@ void check_compare_outputs(const CompareRequest& request);
 /// Writes each vertex's distance under that `name`: to a PLY with its colour, or to a CSV with the column `overlap`.
 void write_deviation(const std::string& path, const mesh::Mesh& mesh, const mesh::Deviation& deviation,
                      const ColourScale& scale, std::string_view command, const std::string& name);
-
-/// Measures more points of A against B.
-using Prober = std::function<mesh::Deviation(const mesh::Probes&)>;
 
 /// Writes them all for the inspected mesh, which lies where it was measured.
 void write_compare_outputs(const CompareRequest& request, const Context& context, const mesh::Mesh& mesh,

@@ -2,6 +2,8 @@
 
 #include "alignment.hpp"
 
+#include <clbuf/mesh/compare.hpp>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,9 @@ struct CompareRequest {
 
     /// A tolerance has two sides, so it brings signs with it wherever there are any.
     bool wants_signs() const { return is_signed || tolerance; }
+
+    /// All but the alignment.
+    mesh::CompareOptions measuring_options() const;
 };
 
 void run_compare(const CompareRequest& request);
