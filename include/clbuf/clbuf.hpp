@@ -9,6 +9,8 @@
 #include <clbuf/device.hpp>
 #include <clbuf/error.hpp>
 #include <clbuf/image.hpp>
+#include <clbuf/interrupt.hpp>
+#include <clbuf/lasting_mapping.hpp>
 #include <clbuf/matrix.hpp>
 #include <clbuf/mirror.hpp>
 #include <clbuf/module.hpp>

@@ -2,6 +2,7 @@
 
 #include "buffer/checks.hpp"
 #include "buffer/pinned.hpp"
+#include "device/interrupt.hpp"
 
 #include <cstring>
 
@@ -107,7 +108,7 @@ bool Transfer::ready() const {
 void Transfer::wait() const {
     require_no_fork();
     if (state_) {
-        check(await(state_->event, state_->engine->wait), state_->description);
+        check(await_or_interrupt(state_->event, state_->engine->device, state_->engine->wait), state_->description);
     }
 }
 

@@ -2,6 +2,8 @@
 #include "buffer/pinned.hpp"
 #include "context/transfers.hpp"
 
+#include <clbuf/lasting_mapping.hpp>
+
 namespace clbuf::detail {
 
 void EndLoan::operator()(Loan* loan) const noexcept {
@@ -19,6 +21,9 @@ public:
 
     /// Waits until the host can use the bytes, and returns them. Call it without the lock.
     virtual std::byte* begin() = 0;
+
+    /// Returns what keeps those bytes from being freed or reused after this loan.
+    virtual std::shared_ptr<const void> keep() = 0;
 };
 
 /// Maps the device's own memory, where the host shares that.
@@ -55,6 +60,23 @@ public:
         });
     }
 
+    std::shared_ptr<const void> keep() override {
+        struct Kept {
+            cl::Buffer memory; ///< It outlasts the release of the context.
+            std::shared_ptr<Storage> heir;
+        };
+        const auto kept = make_driver_object<Kept>();
+        kept->memory = memory_;
+        const Engine::Lock lock(storage_->engine);
+        kept->heir = storage_->heir.lock();
+        if (!kept->heir && !storage_->adopted) {
+            kept->heir = std::make_shared<Storage>(storage_->context, BufferOptions{.name = "(kept for a mapping)"});
+            kept->heir->attach(lock, nullptr);
+            storage_->heir = kept->heir;
+        }
+        return kept;
+    }
+
 private:
     Label label() const { return {Label::Kind::map, storage_->name, loaned_.size}; }
 
@@ -79,6 +101,8 @@ public:
         }
     }
 
+    std::shared_ptr<const void> keep() override { return make_driver_object<std::shared_ptr<std::byte>>(copy_); }
+
 private:
     std::shared_ptr<std::byte> copy_;
 };
@@ -96,6 +120,32 @@ void require_mappable(const RawView& view) {
     }
 }
 
+/// Checks the view, and puts it on loan, as a copy unless it may be mapped directly. An empty view needs no loan.
+std::unique_ptr<MappingLoan> loan_for_mapping(const RawView& view, bool must_last) {
+    view.is_const() ? require_host_read(view) : require_host_write(view);
+    require_fit(view);
+    if (view.empty()) {
+        return nullptr;
+    }
+    Storage& storage = storage_of(view);
+    const Device& device = storage.engine.device;
+    const bool is_direct = device.shares_host_memory && (!must_last || device.quirks.mappings_persist);
+    auto copy = is_direct ? nullptr : take_pinned(storage.engine, view.size_bytes());
+    const Submitter commands(storage);
+    require_mappable(view);
+    if (is_direct) {
+        return std::make_unique<DirectMapping>(view);
+    }
+    return std::make_unique<CopiedMapping>(view, std::move(copy));
+}
+
+void end_mapping(LoanHandle& handle) {
+    require_no_fork();
+    if (const std::unique_ptr<Loan> loan{handle.release()}) {
+        loan->end();
+    }
+}
+
 } // namespace
 } // namespace clbuf::detail
 
@@ -104,32 +154,29 @@ namespace clbuf {
 using namespace detail;
 
 RawMapping RawView::map() const {
-    is_const_ ? require_host_read(*this) : require_host_write(*this);
-    require_fit(*this);
-    if (empty()) {
-        return {};
-    }
-    Engine& engine = storage_->engine;
-    auto copy = engine.device.shares_host_memory ? nullptr : take_pinned(engine, size_bytes());
-
-    std::unique_ptr<MappingLoan> loan;
-    {
-        const Submitter commands(*storage_);
-        require_mappable(*this);
-        loan = copy ? std::unique_ptr<MappingLoan>(std::make_unique<CopiedMapping>(*this, std::move(copy)))
-                    : std::make_unique<DirectMapping>(*this);
-    }
     RawMapping mapping;
-    mapping.bytes_ = {loan->begin(), size_bytes()};
-    mapping.loan_.reset(loan.release());
+    if (std::unique_ptr<MappingLoan> loan = loan_for_mapping(*this, false)) {
+        mapping.bytes_ = {loan->begin(), size_bytes()};
+        mapping.loan_.reset(loan.release());
+    }
     return mapping;
 }
 
 void RawMapping::unmap() {
-    require_no_fork();
-    if (const std::unique_ptr<Loan> loan{loan_.release()}) {
-        loan->end();
+    end_mapping(loan_);
+}
+
+LastingMapping::LastingMapping(const RawView& view) {
+    if (std::unique_ptr<MappingLoan> loan = loan_for_mapping(view, true)) {
+        bytes_ = {loan->begin(), view.size_bytes()};
+        MappingLoan& begun = *loan;
+        loan_.reset(loan.release());
+        memory_ = begun.keep();
     }
+}
+
+void LastingMapping::unmap() {
+    end_mapping(loan_);
 }
 
 } // namespace clbuf

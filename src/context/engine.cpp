@@ -2,6 +2,7 @@
 
 #include "context/storage.hpp"
 #include "device/events.hpp"
+#include "device/interrupt.hpp"
 #include "device/trace.hpp"
 #include "os/os.hpp"
 
@@ -79,10 +80,14 @@ void Engine::await(const VectorClock& commands) noexcept {
 void Engine::drain(OrderedQueue& queue) {
     const auto [last, is_idle] = [&] {
         const Lock lock(*this);
-        return std::pair(queue.last(), wait == WaitPolicy::automatic && queue.is_idle());
+        return std::pair(queue.last(), (wait == WaitPolicy::automatic || is_interruptible()) && queue.is_idle());
     }();
     // Polling needs a marker, which on an idle queue costs more than it saves.
-    detail::drain(queue.native(), is_idle ? WaitPolicy::block : wait);
+    if (is_interruptible() && !is_idle) {
+        check(await_or_interrupt(mark(queue.native()), device, wait), "waiting for a queue");
+    } else {
+        detail::drain(queue.native(), is_idle ? WaitPolicy::block : wait);
+    }
     const Lock lock(*this, std::nothrow);
     queue.note_ended(last.number);
 }

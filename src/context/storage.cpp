@@ -61,11 +61,15 @@ void Storage::release() noexcept {
         return;
     }
     RetiredSlabs unpooled;
+    std::shared_ptr<Storage> successor; // It may be the last handle, so it outlives the lock.
     {
         const Engine::Lock lock(engine, [this](const Engine::State&) { return !moving; });
         released.store(true, std::memory_order_relaxed);
         if (!loans.empty() || !attached.load(std::memory_order_relaxed)) {
             return;
+        }
+        if (successor = heir.lock(); successor) [[unlikely]] {
+            swap_memory(*successor);
         }
         if (Block* const memory = detach(lock); memory != nullptr && !adopted) {
             Slab& slab = *memory->slab;
@@ -86,6 +90,7 @@ void Storage::release() noexcept {
 void Storage::swap_memory(Storage& other) noexcept {
     std::swap<Allocation>(*this, other);
     std::swap(capacity, other.capacity);
+    std::swap(heir, other.heir);
     for (Storage* const storage : {this, &other}) {
         if (storage->block != nullptr) {
             storage->block->owner = storage;
@@ -99,6 +104,9 @@ std::string_view Storage::fixed_because() const noexcept {
     }
     if (!loans.empty()) {
         return loans.front().mapped ? "mapped" : "borrowed";
+    }
+    if (!heir.expired()) {
+        return "mapped";
     }
     return usage.exposed_on != nullptr ? "exposed by native()" : "";
 }

@@ -73,6 +73,8 @@ struct Storage : Allocation {
     /// Null for a buffer. An image has a slab to itself, and never moves.
     std::unique_ptr<const ImageLayout> image;
     std::vector<Loaned> loans;
+    /// Takes over the block when this storage is done with it, because a LastingMapping still points there.
+    std::weak_ptr<Storage> heir;
     /// Set while the pool is moving it to another block. Calls on it wait until that is over.
     bool moving = false;
     /// Once this is set, using it is an error. It can be read without the lock.

@@ -1,6 +1,7 @@
 #include "context/transfers.hpp"
 
 #include "base/sizes.hpp"
+#include "device/interrupt.hpp"
 
 #include <cstring>
 
@@ -110,8 +111,9 @@ void BlockingCommand::begin_on_host(Submitter& commands) {
 
 void BlockingCommand::run(const Enqueue& enqueue) {
     Engine& engine = buffer_.engine;
-    if (profiles_) {
-        // A relayed transfer has no one event and is timed here, so leave out the wait for earlier work.
+    if (profiles_ || is_interruptible()) {
+        // A relayed transfer has no one event and is timed here, so leave out the wait for earlier work. And once
+        // the driver has the host's memory, the wait cannot be given up.
         engine.drain(queue_);
     }
     const Profiler::Time called = profiles_ ? Profiler::now() : 0;

@@ -46,9 +46,13 @@ cl_int status_of(const cl::Event& event) noexcept {
     return asked == CL_SUCCESS ? status : asked;
 }
 
+void poll_briefly(const cl::Event& event) noexcept {
+    Poller::of_this_thread().poll_if_due([&]() -> const cl::Event& { return event; });
+}
+
 cl_int await(const cl::Event& event, WaitPolicy policy) noexcept {
     if (policy == WaitPolicy::automatic) {
-        Poller::of_this_thread().poll_if_due([&]() -> const cl::Event& { return event; });
+        poll_briefly(event);
         policy = WaitPolicy::block;
     }
     if (policy == WaitPolicy::block && event.wait() == CL_SUCCESS) {

@@ -27,6 +27,9 @@ bool poll_for(std::chrono::microseconds time, const Predicate& done) {
     return true;
 }
 
+/// Polls for a moment, as `automatic` does before it blocks.
+void poll_briefly(const cl::Event& event) noexcept;
+
 /// Turns `automatic` into `block` on a device where polling does not pay.
 WaitPolicy policy_on(const Device& device, WaitPolicy wanted) noexcept;
 

@@ -51,3 +51,27 @@ TEST_CASE("mapped memory outlives its buffer and its context") {
         mapping.unmap();
     }
 }
+
+TEST_CASE("a lasting mapping's memory goes to no other buffer after it ends") {
+    for (const bool shared : {true, false}) {
+        CAPTURE(shared);
+        const Context context(test::with_shared_memory(shared));
+        BufferGPU<int> values(context, std::vector{1, 2});
+        {
+            LastingMapping mapping(values);
+            auto* const mapped = reinterpret_cast<int*>(mapping.bytes().data());
+            mapped[0] = 5;
+            mapping.unmap();
+            values.resize(100'000);
+            context.trim();
+            const BufferGPU<int> next(context, std::vector{8, 9});
+            CHECK(mapped[1] == 2);
+            mapped[0] = 6;
+            CHECK(values.view(0, 2).download() == std::vector{5, 2});
+            CHECK(next.download() == std::vector{8, 9});
+        }
+        values.release();
+        CHECK(context.stats().bytes_in_use == 0);
+        CHECK(context.stats().live_buffers == 0);
+    }
+}

@@ -1,4 +1,4 @@
-core_tests += files('context_test.cpp', 'profile_test.cpp', 'queue_test.cpp', 'waiting_test.cpp')
+core_tests += files('context_test.cpp', 'interrupt_test.cpp', 'profile_test.cpp', 'queue_test.cpp', 'waiting_test.cpp')
 
 # Without optimisation, OpenCL-CLHPP's inline functions stay symbols that a static link could merge. A debug build
 # (see tools/sanitize) has them in the library too.
