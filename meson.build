@@ -25,8 +25,13 @@ threads = dependency('threads')
 
 embed = find_program('tools/clbuf-embed')
 meson.override_find_program('clbuf-embed', embed)
-install_data('tools/clbuf-embed', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+# A wheel has no use for what C++ programs build against.
+installs_libraries = not get_option('wheel')
+if installs_libraries
+  install_data('tools/clbuf-embed', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+endif
 
 subdir('src')
 subdir('tools')
+subdir('src/python')
 subdir('tests')

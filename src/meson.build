@@ -19,17 +19,17 @@ endforeach
 
 clbuf_library = library('clbuf', core_sources, objects: os_objects, kwargs: core_settings,
   version: meson.project_version(),
-  install: true)
+  install: installs_libraries)
 clbuf_dep = declare_dependency(link_with: clbuf_library, include_directories: public_headers,
   compile_args: api_arguments)
 meson.override_dependency('clbuf', clbuf_dep)
-pkgconfig.generate(clbuf_library, extra_cflags: api_arguments,
-  description: 'Typed, pooled OpenCL buffers and checked kernel launches')
+if installs_libraries
+  pkgconfig.generate(clbuf_library, extra_cflags: api_arguments,
+    description: 'Typed, pooled OpenCL buffers and checked kernel launches')
+  install_subdir('../include/clbuf', install_dir: get_option('includedir'),
+    exclude_directories: get_option('mesh') ? [] : ['mesh'], exclude_files: get_option('mesh') ? [] : ['mesh.hpp'])
+endif
 
 if get_option('mesh')
   subdir('mesh')
-  install_subdir('../include/clbuf', install_dir: get_option('includedir'))
-else
-  install_subdir('../include/clbuf', install_dir: get_option('includedir'),
-    exclude_directories: ['mesh'], exclude_files: ['mesh.hpp'])
 endif

@@ -44,6 +44,8 @@ foreach name, program : examples
   test('example-' + name, program, env: {'CLBUF_CACHE_DIR': 'off'}, workdir: meson.project_source_root(), timeout: 300)
 endforeach
 
+subdir('python')
+
 test('docs', find_program('docs_test.py'))
 
 foreach name, suite : test_suites

@@ -1,6 +1,9 @@
 tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
 subdir('os')
 subdir('cli')
-subdir('examples')
-subdir('bench')
-subdir('cmake')
+examples = {}
+if installs_libraries
+  subdir('examples')
+  subdir('bench')
+  subdir('cmake')
+endif

@@ -15,7 +15,9 @@ mesh_library = library('clbuf-mesh', mesh_sources,
   gnu_symbol_visibility: 'inlineshidden',
   dependencies: [clbuf_dep, spdlog, eigen, threads, assimp],
   version: meson.project_version(),
-  install: true)
+  install: installs_libraries)
 mesh_dep = declare_dependency(link_with: mesh_library, dependencies: clbuf_dep)
 meson.override_dependency('clbuf-mesh', mesh_dep)
-pkgconfig.generate(mesh_library, requires: clbuf_library, description: 'Mesh queries and comparison on clbuf')
+if installs_libraries
+  pkgconfig.generate(mesh_library, requires: clbuf_library, description: 'Mesh queries and comparison on clbuf')
+endif

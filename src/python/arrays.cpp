@@ -66,11 +66,11 @@ Shape Layout::shape(std::size_t count) const {
 }
 
 py::array Layout::allocate(std::size_t count) const {
-    return {dtype, shape(count)};
+    return new_array(dtype, shape(count));
 }
 
 ValueType to_value_type(const py::dtype& dtype) {
-    const auto size = static_cast<std::size_t>(dtype.itemsize());
+    const auto size = item_size(dtype);
     const char kind = dtype.kind();
     if (kind == 'i' || kind == 'u' || kind == 'b') {
         return ValueType::of(static_cast<Scalar>(2 * std::countr_zero(size) + (kind == 'i' ? 1 : 2)));
@@ -91,6 +91,19 @@ py::dtype to_dtype(py::handle given) {
     return from_package("clbuf._arrays", "device_dtype")(given);
 }
 
+std::size_t item_size(const py::dtype& dtype) {
+    return dtype.attr("itemsize").cast<std::size_t>();
+}
+
+py::array new_array(const py::dtype& dtype, const Shape& shape, const void* data, py::handle owner) {
+    Shape strides(shape.size());
+    std::size_t stride = item_size(dtype);
+    for (std::size_t axis = shape.size(); axis-- > 0; stride *= shape[axis]) {
+        strides[axis] = static_cast<py::ssize_t>(stride);
+    }
+    return {dtype, shape, strides, data, owner};
+}
+
 py::object shape_object(const Shape& shape) {
     return py::tuple(list_of(shape, [](py::ssize_t length) { return py::int_(length); }));
 }
@@ -101,7 +114,7 @@ Shape shape_of(const py::array& array) {
 
 py::array to_array(py::handle given, std::string_view name, const py::object& dtype, bool may_round) {
     // A subclass may mean more than its bytes say, as a masked array does.
-    static const py::handle ndarray = py::type::handle_of(py::array(py::dtype("u1"), Shape{0}));
+    static const py::handle ndarray = py::type::handle_of(new_array(py::dtype("u1"), Shape{0}));
     if (py::type::handle_of(given).is(ndarray)) {
         if (auto array = py::reinterpret_borrow<py::array>(given); array.dtype().is(dtype) && is_plain(array)) {
             return array;
@@ -121,7 +134,7 @@ py::array to_elements(py::handle given, std::string_view name, const Layout& lay
 
 py::array to_destination(py::handle out, const py::dtype& dtype, const Shape& shape) {
     if (out.is_none()) {
-        return {dtype, shape};
+        return new_array(dtype, shape);
     }
     return from_package("clbuf._arrays", "checked_destination")(out, dtype, shape_object(shape));
 }
@@ -135,7 +148,7 @@ HostOutput host_output(py::array& array) {
 }
 
 py::array array_over(const py::dtype& dtype, const Shape& shape, const void* data, py::handle owner, bool is_writable) {
-    py::array array(dtype, shape, data, owner);
+    py::array array = new_array(dtype, shape, data, owner);
     if (!is_writable) {
         array.attr("setflags")(false);
     }

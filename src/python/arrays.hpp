@@ -43,6 +43,11 @@ py::object dtype_of(Scalar scalar);
 /// Takes a dtype that a device can hold, and gives it the host's byte order.
 py::dtype to_dtype(py::handle given);
 
+// pybind11 before 2.12 misreads the size of NumPy 2's items, so these two stand for all of its calls that need it.
+std::size_t item_size(const py::dtype& dtype);
+/// Makes an array with any contents, or a copy of `data`, or an array over `data` if that has an `owner`.
+py::array new_array(const py::dtype& dtype, const Shape& shape, const void* data = nullptr, py::handle owner = {});
+
 py::object shape_object(const Shape& shape);
 Shape shape_of(const py::array& array);
 

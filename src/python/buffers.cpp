@@ -109,11 +109,15 @@ void bind_buffers(py::module_& module) {
     type.def(py::init(&copy_to_device), "context"_a, "data"_a, unset("dtype"), py::kw_only(), "name"_a = "");
     define_static(
         type, "zeros", "Makes a buffer of zeroes.",
-        [](Given context, Given shape, Given dtype, Given name) { return make_buffer(context, shape, dtype, name, true); },
+        [](Given context, Given shape, Given dtype, Given name) {
+            return make_buffer(context, shape, dtype, name, true);
+        },
         "context"_a, "shape"_a, "dtype"_a = "float32", py::kw_only(), "name"_a = "");
     define_static(
         type, "empty", "Makes a buffer with any contents.",
-        [](Given context, Given shape, Given dtype, Given name) { return make_buffer(context, shape, dtype, name, false); },
+        [](Given context, Given shape, Given dtype, Given name) {
+            return make_buffer(context, shape, dtype, name, false);
+        },
         "context"_a, "shape"_a, "dtype"_a = "float32", py::kw_only(), "name"_a = "");
     define_static(type, "adopt", "Wraps a pyopencl.Buffer with no copy. It cannot grow beyond that allocation.",
                   adopt_buffer, "context"_a, "memory"_a, "dtype"_a, "element"_a = py::tuple(), py::kw_only(),

@@ -24,12 +24,12 @@ py::object extreme_object(const mesh::Extreme& extreme) {
 }
 
 py::object tolerance_object(const mesh::ToleranceCheck& check) {
-    return mesh_record("ToleranceCheck",
-                       {{"within", check.within},
-                        {"within_overlap", none_or(check.within_overlap, [](double share) { return py::float_(share); })},
-                        {"is_all_within", check.is_all_within},
-                        {"lowest", none_or(check.lowest, extreme_object)},
-                        {"highest", none_or(check.highest, extreme_object)}});
+    return mesh_record("ToleranceCheck", {{"within", check.within},
+                                          {"within_overlap", none_or(check.within_overlap,
+                                                                     [](double share) { return py::float_(share); })},
+                                          {"is_all_within", check.is_all_within},
+                                          {"lowest", none_or(check.lowest, extreme_object)},
+                                          {"highest", none_or(check.highest, extreme_object)}});
 }
 
 py::object summary_object(const mesh::MeshSummary& summary) {
@@ -62,7 +62,9 @@ py::object compare_meshes(Given context, Given a, Given b, Given is_signed, Give
                      ? mesh::compare(held->get(), *first.host(), *second.host(), options, monitor)
                      : mesh::compare(first.on_device(), second.on_device(), options, monitor);
     });
-    const auto direction = [keeper = keeper_of(found)](const mesh::Deviation& one) { return deviation_object(one, keeper); };
+    const auto direction = [keeper = keeper_of(found)](const mesh::Deviation& one) {
+        return deviation_object(one, keeper);
+    };
     return mesh_record("Comparison", {{"hausdorff", found->hausdorff},
                                       {"hausdorff_bound", found->hausdorff_bound},
                                       {"a_to_b", none_or(found->a_to_b, direction)},

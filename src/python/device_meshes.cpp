@@ -10,7 +10,8 @@ PyDeviceMesh upload_mesh(Given context, Given given, Given origin, Given weld_to
     Call call;
     const Handle<Context> held = call.context(context);
     const auto source = to_mesh(given, "mesh");
-    const mesh::DeviceMeshOptions options{maybe(to_point, origin, "origin"), maybe(to_real, weld_tolerance, "weld_tolerance")};
+    const mesh::DeviceMeshOptions options{maybe(to_point, origin, "origin"),
+                                          maybe(to_real, weld_tolerance, "weld_tolerance")};
     return {hold("the mesh", held, without_gil([&] { return DeviceMesh(held->get(), *source, options); }))};
 }
 
@@ -53,11 +54,13 @@ void update_positions(PyDeviceMesh& self, Given positions) {
     DeviceMesh& held = call.changing(self.held);
     if (py::isinstance<PyView>(positions)) {
         const BufferView<const float> source(to_triples(call, positions, "positions", "float32"), 3);
-        return without_gil([&] { held.update_positions([&](const BufferView<float>& own) { own.copy_from(source); }); });
+        return without_gil(
+            [&] { held.update_positions([&](const BufferView<float>& own) { own.copy_from(source); }); });
     }
     const Points points(positions, "positions");
     without_gil([&] {
-        held.update_positions([&](const BufferView<float>& own) { own.upload(mesh::recentred(points.rows, held.origin())); });
+        held.update_positions(
+            [&](const BufferView<float>& own) { own.upload(mesh::recentred(points.rows, held.origin())); });
     });
 }
 
@@ -84,18 +87,19 @@ void bind_quantities(py::class_<PyDeviceMesh>& type) {
     define_property(type, "edges", "A view of each edge's lower and higher vertex.", [](PyDeviceMesh& self) {
         return quantity(self, [](const DeviceMesh& held) -> RawView { return held.edges(); });
     });
-    define_property(type, "across", "A view of the side that each side 3 * t + k joins, or 2**32 - 1.",
-                    [](PyDeviceMesh& self) {
-                        return quantity(self, [](const DeviceMesh& held) -> RawView { return held.neighbours().across; });
-                    });
+    define_property(
+        type, "across", "A view of the side that each side 3 * t + k joins, or 2**32 - 1.", [](PyDeviceMesh& self) {
+            return quantity(self, [](const DeviceMesh& held) -> RawView { return held.neighbours().across; });
+        });
     define_property(type, "on_boundary", "A view of 1 for each vertex on an open edge.", [](PyDeviceMesh& self) {
         return quantity(self, [](const DeviceMesh& held) -> RawView { return held.neighbours().on_boundary; });
     });
-    define_property(type, "body_labels", "A view of the number of each triangle's connected body.", [](PyDeviceMesh& self) {
-        return quantity(self, [](const DeviceMesh& held) -> RawView { return held.bodies().labels; });
-    });
-    define_property(type, "one_rings", "Views (starts, vertices): v's neighbours are vertices[starts[v]:starts[v + 1]].",
-                    one_rings_of);
+    define_property(type, "body_labels", "A view of the number of each triangle's connected body.",
+                    [](PyDeviceMesh& self) {
+                        return quantity(self, [](const DeviceMesh& held) -> RawView { return held.bodies().labels; });
+                    });
+    define_property(type, "one_rings",
+                    "Views (starts, vertices): v's neighbours are vertices[starts[v]:starts[v + 1]].", one_rings_of);
     define_property(type, "area", "The sum of `areas`.", area_of);
     define_property(type, "boundary_edges", "The number of open edges: zero for a closed mesh.", boundary_edges_of);
 }
@@ -103,10 +107,11 @@ void bind_quantities(py::class_<PyDeviceMesh>& type) {
 } // namespace
 
 void bind_device_meshes(py::module_& module) {
-    py::class_<PyDeviceMesh> type(module, "DeviceMesh",
-                                  "A mesh or point cloud on the device. Each quantity is computed when it is first asked "
-                                  "for, and kept.\n\nArrays of points are in the mesh's own coordinates. Buffers of "
-                                  "points are relative to `origin`.");
+    py::class_<PyDeviceMesh> type(
+        module, "DeviceMesh",
+        "A mesh or point cloud on the device. Each quantity is computed when it is first asked "
+        "for, and kept.\n\nArrays of points are in the mesh's own coordinates. Buffers of "
+        "points are relative to `origin`.");
     refuse_pickling(type);
     type.def(py::init(&upload_mesh), "context"_a, "mesh"_a, py::kw_only(), unset("origin"), unset("weld_tolerance"));
     define_property(type, "origin", "What the device's coordinates are relative to, so that floats lose no detail.",

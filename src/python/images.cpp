@@ -66,7 +66,7 @@ py::object download_pixels(PyImage& self, Given region) {
     Call call;
     const Image& image = call.reading(self.held);
     const ImageRegion box = to_region(region, image.size());
-    py::array array(channel_dtype(image.format()), array_shape(box.size, image.format()));
+    py::array array = new_array(channel_dtype(image.format()), array_shape(box.size, image.format()));
     const HostOutput channels(array.mutable_data(), array.size(), image.format().value_type());
     without_gil([&] { image.download(channels, box); });
     return std::move(array);
@@ -120,7 +120,8 @@ void copy_into_image(PyImage& self, Given source, Given region) {
     if (py::isinstance<PyImage>(source)) {
         const Image& other = call.reading(source.cast<PyImage&>().held);
         if (other.size() != box.size) {
-            throw ArgumentError(fmt::format("the source is {}, but the region is {}", other.size().name(), box.size.name()));
+            throw ArgumentError(
+                fmt::format("the source is {}, but the region is {}", other.size().name(), box.size.name()));
         }
         return without_gil([&] { image.copy_from(other, {}, box.origin); });
     }
@@ -145,7 +146,8 @@ void release_image(PyImage& self) {
 
 py::object list_formats(Given context, Given dimensions) {
     Call call;
-    const std::vector<ImageFormat> formats = image_formats(call.context(context)->get(), to_count(dimensions, "dimensions"));
+    const std::vector<ImageFormat> formats =
+        image_formats(call.context(context)->get(), to_count(dimensions, "dimensions"));
     return list_of(formats, [](const ImageFormat& format) { return text_object(format.name()); });
 }
 
@@ -160,10 +162,11 @@ py::object describe_image(PyImage& self) {
 } // namespace
 
 void bind_images(py::module_& module) {
-    py::class_<PyImage> type(module, "Image",
-                             "Pixels on the device, in a format such as 'rgba unorm8' or 'r float32'.\n\n"
-                             "Its arrays have the shape ([depth,] height, width[, channels]), with no axis for a "
-                             "single channel.\nA region is a slice for each axis of the pixels, as in numpy.s_[:2, 1:].");
+    py::class_<PyImage> type(
+        module, "Image",
+        "Pixels on the device, in a format such as 'rgba unorm8' or 'r float32'.\n\n"
+        "Its arrays have the shape ([depth,] height, width[, channels]), with no axis for a "
+        "single channel.\nA region is a slice for each axis of the pixels, as in numpy.s_[:2, 1:].");
     refuse_pickling(type);
     type.def(py::init(&image_of_pixels), "context"_a, "pixels"_a, "format"_a, py::kw_only(), "name"_a = "");
     define_static(type, "zeros", "Makes an image of zeroes, of the shape ([depth,] height, width).", image_of_zeros,

@@ -75,7 +75,8 @@ py::object find_kernel(PyCodeModule& self, Given name) {
     Call call;
     const Module& module = call.reading(self.held);
     const std::string wanted = to_text(name, "name");
-    return py::cast(PyKernel{hold("the kernel", self.held->parent, without_gil([&] { return module.kernel(wanted); }))});
+    return py::cast(
+        PyKernel{hold("the kernel", self.held->parent, without_gil([&] { return module.kernel(wanted); }))});
 }
 
 py::object kernel_names(PyCodeModule& self) {
@@ -91,13 +92,13 @@ py::object kernel_info(PyKernel& self) {
                                     {"declaration", parameter.declaration()}});
     };
     const Range::Sizes& group = info.required_group;
-    return record("KernelInfo",
-                  {{"signature", info.signature()},
-                   {"parameters", list_of(info.parameters, parameter_object)},
-                   {"local_memory", info.local_memory},
-                   {"private_memory", info.private_memory},
-                   {"max_work_group_size", info.max_work_group_size},
-                   {"required_group", group[0] == 0 ? py::object(py::none()) : py::make_tuple(group[0], group[1], group[2])}});
+    return record("KernelInfo", {{"signature", info.signature()},
+                                 {"parameters", list_of(info.parameters, parameter_object)},
+                                 {"local_memory", info.local_memory},
+                                 {"private_memory", info.private_memory},
+                                 {"max_work_group_size", info.max_work_group_size},
+                                 {"required_group", group[0] == 0 ? py::object(py::none())
+                                                                  : py::make_tuple(group[0], group[1], group[2])}});
 }
 
 py::object guarded(PyKernel& self, Given on) {
@@ -113,8 +114,9 @@ void bind_kernels(py::module_& module) {
            "Takes the range, and then the arguments by position or by name. Checks them against the signature, and "
            "launches\nwithout waiting. The range is a count, a tuple of counts or a Range.",
            launch);
-    define(kernel, "guarded", "Gives the same kernel with guard mode on or off. It then waits, and may raise OutOfBounds.",
-           guarded, "on"_a = true);
+    define(kernel, "guarded",
+           "Gives the same kernel with guard mode on or off. It then waits, and may raise OutOfBounds.", guarded,
+           "on"_a = true);
     define(kernel, "info", "Gives the signature and the limits, which a reload may change.", kernel_info);
     define_property(kernel, "name", "Its name in the source.",
                     [](PyKernel& self) { return text_object(self.held->get().name()); });
@@ -134,7 +136,8 @@ void bind_kernels(py::module_& module) {
     define_property(type, "kernel_names", "The names of its kernels, in alphabetical order.", kernel_names);
     define_property(type, "warnings", "The compiler's warnings.",
                     [](PyCodeModule& self) { return text_object(ask_code(self.held, &Module::warnings)); });
-    define(type, "reload_if_changed", "Rebuilds if a file has changed, and says so. After a BuildError, the old code stays.",
+    define(type, "reload_if_changed",
+           "Rebuilds if a file has changed, and says so. After a BuildError, the old code stays.",
            [](PyCodeModule& self) -> py::object { return py::bool_(ask_code(self.held, &Module::reload_if_changed)); });
     define(type, "__repr__", "", [](PyCodeModule& self) {
         return text_object(fmt::format("<clbuf.Module with {}>", std::string(py::repr(kernel_names(self)))));

@@ -37,7 +37,9 @@ Range to_range(py::handle given) {
             refuse_argument("a launch's first argument", "its range", given);
         }
         const auto [size, dimensions] = to_sizes(given, "the range", 1);
-        return dimensions == 1 ? Range(size[0]) : dimensions == 2 ? Range(size[0], size[1]) : Range(size[0], size[1], size[2]);
+        return dimensions == 1   ? Range(size[0])
+               : dimensions == 2 ? Range(size[0], size[1])
+                                 : Range(size[0], size[1], size[2]);
     }
     Range range = to_range(given.attr("size"));
     if (const py::object group = given.attr("group"); !group.is_none()) {
@@ -137,7 +139,8 @@ private:
             add_value(to_array(given, place()));
         } else if (is_argument_class(given, "Passed")) {
             const bool has_offset = to_flag(given.attr("with_offset"), "with_offset");
-            const auto assurance = to_choice(given.attr("assurance"), "assurance", {"none", "only_read", "may_overlap"});
+            const auto assurance =
+                to_choice(given.attr("assurance"), "assurance", {"none", "only_read", "may_overlap"});
             keep(Assured{to_view(given.attr("view"), "view").in(call_), static_cast<Assurance>(assurance), has_offset});
             next_parameter_ += has_offset ? 1 : 0;
         } else if (is_argument_class(given, "AppendTarget")) {

@@ -19,8 +19,8 @@ py::object map_view(PyView& self, Given writable) {
     const bool writes = to_flag(writable, "writable") && !view.is_const();
     const auto mapping = hold("the mapping", self.context(),
                               without_gil([&] { return LastingMapping(writes ? view : RawView(view.as_const())); }));
-    const py::array array = array_over(self.layout.dtype, self.layout.shape(view.count()), mapping->get().bytes().data(),
-                                       keeper_of(mapping), writes);
+    const py::array array = array_over(self.layout.dtype, self.layout.shape(view.count()),
+                                       mapping->get().bytes().data(), keeper_of(mapping), writes);
     return from_package("clbuf.loans", "Mapping")(array, ending([mapping] {
                                                       Call unmapping;
                                                       LastingMapping& ended = unmapping.changing(mapping);

@@ -92,7 +92,7 @@ mesh::Point to_point(py::handle given, std::string_view name) {
 }
 
 py::object point_object(const mesh::Point& point) {
-    return py::array(py::dtype("f8"), Shape{3}, point.data());
+    return new_array(py::dtype("f8"), Shape{3}, point.data());
 }
 
 mesh::Transform to_transform(py::handle given, std::string_view name) {
@@ -104,7 +104,7 @@ mesh::Transform to_transform(py::handle given, std::string_view name) {
 }
 
 py::object transform_object(const mesh::Transform& transform) {
-    return py::array(py::dtype("f8"), Shape{4, 4}, transform.matrix().data());
+    return new_array(py::dtype("f8"), Shape{4, 4}, transform.matrix().data());
 }
 
 RawView to_triples(Call& call, py::handle given, std::string_view name, const char* dtype) {

@@ -32,7 +32,7 @@ py::object triangles_of(PyMesh& self) {
 
 py::object bounds_of(PyMesh& self) {
     const mesh::Bounds box = without_gil([&] { return mesh::bounds(*self.mesh); });
-    return py::array(py::dtype("f8"), Shape{2, 3}, std::array{box.min, box.max}.data());
+    return new_array(py::dtype("f8"), Shape{2, 3}, std::array{box.min, box.max}.data());
 }
 
 py::object read_file(Given path) {
@@ -49,13 +49,14 @@ py::object write_file(Given path, Given given, Given values, Given colours, Give
     for (const auto& [name, column] : columns) {
         const auto array = py::reinterpret_borrow<py::array>(column);
         mesh::VertexValues& added = options.values.emplace_back(mesh::VertexValues{to_text(name, "a column's name")});
-        if (array.itemsize() == sizeof(float)) {
+        if (item_size(array.dtype()) == sizeof(float)) {
             added.values = std::span(static_cast<const float*>(array.data()), array.size());
         } else {
             added.values = std::span(static_cast<const double*>(array.data()), array.size());
         }
     }
-    const py::array rgb = from_package("clbuf._arrays", "triples")(colours.is_none() ? py::tuple() : colours, "colours", "u1");
+    const py::array rgb =
+        from_package("clbuf._arrays", "triples")(colours.is_none() ? py::tuple() : colours, "colours", "u1");
     options.colours = std::span(static_cast<const mesh::Rgb*>(rgb.data()), rgb.shape(0));
     const mesh::WriteLosses losses = without_gil([&] { return mesh::write_mesh(file, *written, options); });
     return mesh_record("WriteLosses", {{"rounding", losses.rounding}, {"unused_vertices", losses.unused_vertices}});
@@ -100,7 +101,8 @@ void bind_meshes(py::module_& module) {
     type.def(py::init(&make_mesh), "vertices"_a, unset("triangles"));
     define_property(type, "vertices", "A read-only N x 3 array of float64.", vertices_of);
     define_property(type, "triangles", "A read-only M x 3 array of uint32.", triangles_of);
-    define_property(type, "bounds", "The lowest and the highest corner of the box around the used vertices.", bounds_of);
+    define_property(type, "bounds", "The lowest and the highest corner of the box around the used vertices.",
+                    bounds_of);
     define_property(type, "area", "The sum of the triangles' areas.", [](PyMesh& self) -> py::object {
         return py::float_(without_gil([&] { return mesh::area(*self.mesh); }));
     });

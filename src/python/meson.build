@@ -9,7 +9,13 @@ python = import('python').find_installation(pure: false, required: python_option
 if not python.found() or not python.dependency(required: python_option).found()
   subdir_done()
 endif
-pybind11 = dependency('pybind11', version: '>= 2.10', include_type: 'system', required: false)
+# Python's own pybind11, which pip provides, comes before the system's.
+pybind11_folder = run_command(python, '-c', 'import pybind11; print(pybind11.get_include())', check: false)
+if pybind11_folder.returncode() == 0
+  pybind11 = declare_dependency(compile_args: '-isystem' + pybind11_folder.stdout().strip())
+else
+  pybind11 = dependency('pybind11', version: '>= 2.10', include_type: 'system', required: false)
+endif
 if not pybind11.found()
   assert(not python_option.enabled(), 'the Python module needs pybind11: install pybind11-dev')
   subdir_done()

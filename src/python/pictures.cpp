@@ -26,7 +26,8 @@ py::object picture_by(const Context& context, const std::function<std::string()>
     return mesh_record("Picture", {{"png", py::bytes(png)}});
 }
 
-py::object paint_values(Given context, Given given, Given values, Given is_signed, Given range, Given title, Given unit) {
+py::object paint_values(Given context, Given given, Given values, Given is_signed, Given range, Given title,
+                        Given unit) {
     Call call;
     const Handle<Context> held = call.context(context);
     const AnyMesh shape(call, held, given, "mesh");
@@ -37,13 +38,16 @@ py::object paint_values(Given context, Given given, Given values, Given is_signe
     // A copy, because another thread could change the array between two passes over it.
     const auto* const first = static_cast<const float*>(array.data());
     const std::vector<float> shown(first, first + array.size());
-    const bool has_signs = maybe(to_flag, is_signed, "signed")
-                               .value_or(std::any_of(shown.begin(), shown.end(), [](float value) { return value < 0; }));
+    const bool has_signs =
+        maybe(to_flag, is_signed, "signed").value_or(std::any_of(shown.begin(), shown.end(), [](float value) {
+            return value < 0;
+        }));
     const cli::ColourScale scale{has_signs, to_scale_range(range)};
     return picture_by(held->get(), [&, heading = to_text(title, "title"), label = to_text(unit, "unit")] {
         const auto painted = shape.on_host();
         if (shown.size() != painted->vertices.size()) {
-            throw ArgumentError(fmt::format("there are {} values for {} vertices", shown.size(), painted->vertices.size()));
+            throw ArgumentError(
+                fmt::format("there are {} values for {} vertices", shown.size(), painted->vertices.size()));
         }
         return cli::heat_map_png(held->get(), {*painted, {shown}, heading, label, scale});
     });
@@ -63,16 +67,16 @@ py::object comparison_painter(Given context, Given a, Given b, const mesh::Compa
         return picture_by(held->get(), [&, limit = to_scale_range(range), heading = to_text(title, "title")] {
             auto inspected = comparison->inspects_a() ? first.on_host() : second.on_host();
             if (comparison->inspects_a() && comparison->alignment) {
-                inspected = std::make_shared<mesh::Mesh>(mesh::transformed(*inspected, comparison->alignment->transform));
+                inspected =
+                    std::make_shared<mesh::Mesh>(mesh::transformed(*inspected, comparison->alignment->transform));
             }
             const cli::ColourScale scale{comparison->inspected().is_signed, limit,
                                          cli::core_bounds(held->get(), *inspected).diagonal()};
-            return cli::comparison_png(held->get(), *inspected, *comparison, measuring, heading, scale,
-                                       [&](const mesh::Probes& probes) {
-                                           return second.host() != nullptr
-                                                      ? mesh::probe(held->get(), probes, *second.host(), measuring)
-                                                      : mesh::probe(probes, second.on_device(), measuring);
-                                       });
+            return cli::comparison_png(
+                held->get(), *inspected, *comparison, measuring, heading, scale, [&](const mesh::Probes& probes) {
+                    return second.host() != nullptr ? mesh::probe(held->get(), probes, *second.host(), measuring)
+                                                    : mesh::probe(probes, second.on_device(), measuring);
+                });
         });
     });
 }

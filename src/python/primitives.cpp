@@ -29,8 +29,10 @@ PyOperator make_operator(Given context, Given dtype, Given path, Given combine, 
     const Handle<Context> held = call.context(context);
     const ValueType type = to_value_type(to_dtype(dtype));
     const std::filesystem::path file = to_path(path, "path");
-    const OperatorOptions options{to_text(combine, "combine"), to_text(identity, "identity"), to_text(type_name, "type")};
-    return {hold("the operator", held, without_gil([&] { return RawReduceOperator(held->get(), type, file, options); }))};
+    const OperatorOptions options{to_text(combine, "combine"), to_text(identity, "identity"),
+                                  to_text(type_name, "type")};
+    return {
+        hold("the operator", held, without_gil([&] { return RawReduceOperator(held->get(), type, file, options); }))};
 }
 
 Reduction to_reduction(py::handle given) {
@@ -61,7 +63,8 @@ py::object reduce_each(Given values, Given op) {
     Call call;
     const Operand input(call, values, "values");
     const RawReduceOperator combine = to_operator(call, op);
-    return found_by(input.layout, 1, [&](HostOutput found) { reduce_components(input.view, found, combine); })[py::int_(0)];
+    return found_by(input.layout, 1,
+                    [&](HostOutput found) { reduce_components(input.view, found, combine); })[py::int_(0)];
 }
 
 py::object reduce_on_device(Given values, Given op, Given out) {
@@ -84,7 +87,7 @@ py::object find_extrema(Given values, std::vector<std::uint64_t> (*find)(const U
     const Operand input(call, values, "values");
     std::vector<std::uint64_t> places;
     const py::array extrema = found_by(input.layout, 1, [&](HostOutput found) { places = find(input.view, found); });
-    const py::array indices(py::dtype("i8"), input.layout.shape(1), places.data());
+    const py::array indices = new_array(py::dtype("i8"), input.layout.shape(1), places.data());
     return py::make_tuple(extrema[py::int_(0)], indices[py::int_(0)]);
 }
 
@@ -190,16 +193,17 @@ py::object count_in_bins(Given values, Given bins, Given range) {
 } // namespace
 
 void bind_primitives(py::module_& module) {
-    py::class_<PyOperator> type(module, "ReduceOperator",
-                                "A function `T combine(T a, T b)` of an OpenCL C file, to pass as a reduction's `op`.\n\n"
-                                "`identity` is an expression for the T that changes nothing, and `type` names a struct.");
+    py::class_<PyOperator> type(
+        module, "ReduceOperator",
+        "A function `T combine(T a, T b)` of an OpenCL C file, to pass as a reduction's `op`.\n\n"
+        "`identity` is an expression for the T that changes nothing, and `type` names a struct.");
     refuse_pickling(type);
     type.def(py::init(&make_operator), "context"_a, "dtype"_a, "path"_a, py::kw_only(), "combine"_a, "identity"_a,
              "type"_a = "");
     define(module, "reduce", "Combines all values into one, by 'sum', 'min', 'max' or a ReduceOperator.", reduce_all,
            "values"_a, "op"_a = "sum");
-    define(module, "reduce_components", "Combines each component on its own, into one element.", reduce_each, "values"_a,
-           "op"_a = "sum");
+    define(module, "reduce_components", "Combines each component on its own, into one element.", reduce_each,
+           "values"_a, "op"_a = "sum");
     define(module, "reduce_into", "Combines each component on its own, and leaves the results on the device.",
            reduce_on_device, "values"_a, "op"_a = "sum", unset("out"));
     define(module, "bounds", "Gives the least and the greatest of each component, as two elements.", find_bounds,
@@ -223,8 +227,8 @@ void bind_primitives(py::module_& module) {
            unset("end_bit"));
     define(module, "compact", "Gives the elements whose flag is not zero, in `out` or a new buffer.", keep_flagged,
            "values"_a, "flags"_a, unset("out"));
-    define(module, "unique", "Gives the first element of each run of equal ones, in `out` or a new buffer.", keep_unique,
-           "values"_a, unset("out"));
+    define(module, "unique", "Gives the first element of each run of equal ones, in `out` or a new buffer.",
+           keep_unique, "values"_a, unset("out"));
     define(module, "reduce_by_key", "Gives the key of each run of equal keys, and its combined values.", reduce_runs,
            "keys"_a, "values"_a, "op"_a = "sum");
     define(module, "gather", "Gives values[indices], in `out` or a new buffer. The indices are 32-bit integers.",

@@ -54,9 +54,9 @@ private:
             return FloatView(to_triples(call_, given, name, "float32"), 3);
         }
         const Points host(given, name);
-        uploads_.push_back(hold<Buffer>("the points", nullptr, without_gil([&] {
-                                            return BufferGPU<float>(context_->get(), mesh::recentred(host.rows, origin), {3});
-                                        })));
+        uploads_.push_back(hold<Buffer>(
+            "the points", nullptr,
+            without_gil([&] { return BufferGPU<float>(context_->get(), mesh::recentred(host.rows, origin), {3}); })));
         return FloatView(uploads_.back()->get(), 3);
     }
 
@@ -73,7 +73,8 @@ py::object result_dtype(const char* name) {
 float to_distance(py::handle given, std::string_view name) {
     const double distance = to_real(given, name);
     constexpr double largest = std::numeric_limits<float>::max();
-    return static_cast<float>(std::abs(distance) > largest ? distance * std::numeric_limits<double>::infinity() : distance);
+    return static_cast<float>(std::abs(distance) > largest ? distance * std::numeric_limits<double>::infinity()
+                                                           : distance);
 }
 
 PyBvh build_tree(Given vertices, Given triangles) {
@@ -140,7 +141,8 @@ py::object cast_rays(PyBvh& self, Given origins, Given directions, Given min_dis
     Query query(self);
     const FloatView starts = query.points(origins, "origins");
     const FloatView ways = query.directions(directions);
-    const mesh::RayOptions options{to_distance(min_distance, "min_distance"), to_distance(max_distance, "max_distance")};
+    const mesh::RayOptions options{to_distance(min_distance, "min_distance"),
+                                   to_distance(max_distance, "max_distance")};
     auto hits = query.output<mesh::Hit>();
     if constexpr (Which == WhichHits::all) {
         auto offsets = query.output<std::uint64_t>();
@@ -188,8 +190,9 @@ void bind_queries(py::module_& module) {
            closest_points, "points"_a, py::kw_only(), "max_distance"_a = infinity);
     define(type, "nearest_points", "Gives N x k NEAR_POINTs of a cloud, nearest first.", nearest_points, "points"_a,
            "k"_a, py::kw_only(), "max_distance"_a = infinity);
-    define(type, "points_within", "Gives (found, offsets): point i has the NEAR_POINTs found[offsets[i]:offsets[i + 1]].",
-           points_within, "points"_a, "radius"_a);
+    define(type, "points_within",
+           "Gives (found, offsets): point i has the NEAR_POINTs found[offsets[i]:offsets[i + 1]].", points_within,
+           "points"_a, "radius"_a);
     const auto define_rays = [&](const char* name, const char* doc, decltype(&cast_rays<WhichHits::first>) cast) {
         define(type, name, doc, cast, "origins"_a, "directions"_a, py::kw_only(), "min_distance"_a = 0.0,
                "max_distance"_a = infinity);
@@ -205,7 +208,8 @@ void bind_queries(py::module_& module) {
     auto device_mesh = py::reinterpret_borrow<py::class_<PyDeviceMesh>>(module.attr("DeviceMesh"));
     define_property(device_mesh, "bvh", "The tree of the triangles, or of a cloud's points.",
                     [](PyDeviceMesh& self) { return py::cast(PyBvh{.of_mesh = self.held}); });
-    define(device_mesh, "contains", "Says of each point whether it lies inside one of the solids.", contains, "points"_a);
+    define(device_mesh, "contains", "Says of each point whether it lies inside one of the solids.", contains,
+           "points"_a);
     define(device_mesh, "distances", "Gives a SURFACE_DISTANCE for each point. With `signed`, inside is negative.",
            distances, "points"_a, py::kw_only(), "signed"_a = false);
 }

@@ -106,14 +106,15 @@ py::object figures_matrix(const mesh::BatchResult& result, mesh::BatchFigures me
         }
     }
     const auto side = static_cast<py::ssize_t>(count);
-    return py::array(py::dtype(from_package("clbuf.mesh.results", "BATCH_FIGURES")), Shape{side, side}, cells.data());
+    return new_array(py::dtype(from_package("clbuf.mesh.results", "BATCH_FIGURES")), Shape{side, side}, cells.data());
 }
 
 py::object compare_many(Given contexts, Given scans, Given reference, Given align, Given align_to, Given maxima,
                         Given progress) {
     Call call;
     std::vector<Context> devices;
-    for (const py::handle context : to_list(py::isinstance<PyContext>(contexts) ? py::make_tuple(contexts) : contexts, "context")) {
+    for (const py::handle context :
+         to_list(py::isinstance<PyContext>(contexts) ? py::make_tuple(contexts) : contexts, "context")) {
         devices.push_back(call.context(context)->get());
     }
     if (devices.empty()) {
@@ -130,17 +131,20 @@ py::object compare_many(Given contexts, Given scans, Given reference, Given alig
     run_monitored(devices.front(), progress, [&](const mesh::Monitor& monitor) {
         found = mesh::compare_batch(devices, loader.sources.size(), loader, options, monitor);
     });
-    return mesh_record("Batch", {{"errors", list_of(found.errors, error_object)},
-                                 {"alignments", list_of(found.alignments, [](const auto& one) { return none_or(one, alignment_object); })},
-                                 {"all", figures_matrix(found, &mesh::BatchEntry::all)},
-                                 {"overlap", figures_matrix(found, &mesh::BatchEntry::overlap)},
-                                 {"surface", figures_matrix(found, &mesh::BatchEntry::surface)},
-                                 {"surface_overlap", figures_matrix(found, &mesh::BatchEntry::surface_overlap)}});
+    return mesh_record(
+        "Batch",
+        {{"errors", list_of(found.errors, error_object)},
+         {"alignments", list_of(found.alignments, [](const auto& one) { return none_or(one, alignment_object); })},
+         {"all", figures_matrix(found, &mesh::BatchEntry::all)},
+         {"overlap", figures_matrix(found, &mesh::BatchEntry::overlap)},
+         {"surface", figures_matrix(found, &mesh::BatchEntry::surface)},
+         {"surface_overlap", figures_matrix(found, &mesh::BatchEntry::surface_overlap)}});
 }
 
 py::object find_average(Given context, Given shape, Given scans, Given align, Given max_rounds, Given progress) {
     const Scans loader(scans);
-    const mesh::AverageOptions options{.align = to_optional_alignment(align), .max_rounds = to_count(max_rounds, "max_rounds")};
+    const mesh::AverageOptions options{.align = to_optional_alignment(align),
+                                       .max_rounds = to_count(max_rounds, "max_rounds")};
     const auto found = std::make_shared<mesh::Average>();
     run_on_mesh(context, shape, progress, [&](const mesh::DeviceMesh& start, const mesh::Monitor& monitor) {
         *found = mesh::average(start, loader.sources.size(), loader, options, monitor);

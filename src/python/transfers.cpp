@@ -45,11 +45,10 @@ py::object pinned_array(PyPinned& self) {
 /// The library judges structs by size alone, but NumPy knows their fields.
 void require_same_dtype(const PyPinned& pinned, const PyView& view) {
     if (!pinned.layout.dtype.equal(view.layout.dtype) || pinned.layout.element != view.layout.element) {
-        throw ArgumentError(fmt::format("the pinned buffer's elements are {} {}, but the buffer's are {} {}",
-                                        std::string(py::repr(shape_object(pinned.layout.element))),
-                                        std::string(py::str(pinned.layout.dtype)),
-                                        std::string(py::repr(shape_object(view.layout.element))),
-                                        std::string(py::str(view.layout.dtype))));
+        throw ArgumentError(fmt::format(
+            "the pinned buffer's elements are {} {}, but the buffer's are {} {}",
+            std::string(py::repr(shape_object(pinned.layout.element))), std::string(py::str(pinned.layout.dtype)),
+            std::string(py::repr(shape_object(view.layout.element))), std::string(py::str(view.layout.dtype))));
     }
 }
 

@@ -110,7 +110,8 @@ py::object describe(PyView& self) {
     try {
         const RawView view = view_now(self);
         const std::string name = view.name().empty() ? "" : fmt::format(" '{}'", view.name());
-        return text_object(fmt::format("<clbuf.{}{} of {} {}>", kind, name, fmt::join(self.layout.shape(view.count()), " x "),
+        return text_object(fmt::format("<clbuf.{}{} of {} {}>", kind, name,
+                                       fmt::join(self.layout.shape(view.count()), " x "),
                                        std::string(py::str(self.layout.dtype))));
     } catch (const Error& error) {
         return text_object(fmt::format("<clbuf.{}: {}>", kind, error.what()));
@@ -141,7 +142,8 @@ Destination::Destination(Call& call, Given out, const Handle<Context>& context, 
                                               : RawOutput(to_view(object, "out").in(call))) {}
 
 void bind_views(ViewClass& type) {
-    define_property(type, "dtype", "The type of one value.", [](PyView& self) -> py::object { return self.layout.dtype; });
+    define_property(type, "dtype", "The type of one value.",
+                    [](PyView& self) -> py::object { return self.layout.dtype; });
     define_property(type, "shape", "The number of elements, and then the shape of one.",
                     [](PyView& self) { return shape_object(self.layout.shape(view_now(self).count())); });
     define_property(type, "nbytes", "The size of all elements in bytes.",
@@ -155,7 +157,8 @@ void bind_views(ViewClass& type) {
     define(type, "__len__", "", [](PyView& self) -> py::object { return py::int_(view_now(self).count()); });
     define(type, "__getitem__", "A slice is a view, and an index downloads one element.", get_item);
     define(type, "__setitem__", "Fills with a value or an element, uploads an array, or copies a view.", set_item);
-    define(type, "__iter__", "", [](PyView& self) -> py::object { return py::iter(download_method(self, py::none())); });
+    define(type, "__iter__", "",
+           [](PyView& self) -> py::object { return py::iter(download_method(self, py::none())); });
     define(type, "__array__", "Downloads a copy.", as_array, unset("dtype"), unset("copy"));
     define(type, "__repr__", "", describe);
     define(type, "upload", "Writes exactly len(self) elements. On return, `data` may be changed.", upload, "data"_a);

@@ -44,3 +44,7 @@ endif
 
 executable('clbuf-bench', bench_sources, cpp_args: bench_arguments, dependencies: bench_dependencies,
   build_by_default: get_option('benchmarks').enabled())
+if get_option('mesh')
+  executable('clbuf-bench-calls', 'python_calls.cpp', dependencies: mesh_dep,
+    build_by_default: get_option('benchmarks').enabled())
+endif

@@ -2,7 +2,6 @@
 core_examples = ['buffers', 'devices', 'host_opencl', 'first_kernel', 'primitives', 'distance_field']
 mesh_examples = ['compare_scans', 'convert_mesh', 'mesh_queries', 'smooth_mesh']
 
-examples = {}
 if not tools_option.disabled()
   foreach name : core_examples + (get_option('mesh') ? mesh_examples : [])
     examples += {name: executable(name, name + '.cpp',
