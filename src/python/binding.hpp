@@ -20,20 +20,32 @@ using namespace pybind11::literals;
 /// An argument as Python gave it.
 using Given = const py::object&;
 
+/// Surrounds each call from Python. It keeps the interpreter from exiting meanwhile, and at the end passes on what the
+/// library has logged.
+class Entry {
+public:
+    Entry();
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry();
+};
+
+using Entering = py::call_guard<Entry>;
+
 /// Adds a function to a module, or a method to a class. `function` is a function, or a lambda with no captures.
 template <class Scope, class Function, class... Arguments>
 void define(Scope& scope, const char* name, const char* doc, Function function, const Arguments&... arguments) {
-    scope.def(name, +function, py::doc(doc), arguments...);
+    scope.def(name, +function, py::doc(doc), Entering(), arguments...);
 }
 
 template <class Class, class Function, class... Arguments>
 void define_static(Class& type, const char* name, const char* doc, Function function, const Arguments&... arguments) {
-    type.def_static(name, +function, py::doc(doc), arguments...);
+    type.def_static(name, +function, py::doc(doc), Entering(), arguments...);
 }
 
 template <class Class>
 void define_property(Class& type, const char* name, const char* doc, py::object (*get)(typename Class::type&)) {
-    type.def_property_readonly(name, get, doc);
+    type.def_property_readonly(name, py::cpp_function(get, Entering()), doc);
 }
 
 /// An optional argument that defaults to None.

@@ -106,7 +106,8 @@ void bind_buffers(py::module_& module) {
         module, "Buffer",
         "A resizable array on the device, made as a copy of `data`, whose rows are its elements.\n\n"
         "A `dtype` converts the data, and may round floats. `with` releases the buffer at the end.");
-    type.def(py::init(&copy_to_device), "context"_a, "data"_a, unset("dtype"), py::kw_only(), "name"_a = "");
+    type.def(py::init(&copy_to_device), Entering(), "context"_a, "data"_a, unset("dtype"), py::kw_only(),
+             "name"_a = "");
     define_static(
         type, "zeros", "Makes a buffer of zeroes.",
         [](Given context, Given shape, Given dtype, Given name) {

@@ -19,7 +19,7 @@ struct Interpreter {
 
     // The GIL guards these two.
     /// The calls and destructors that are under way.
-    std::size_t busy = 0;
+    std::ptrdiff_t busy = 0;
     /// The thread that runs the exit handlers, once it has begun.
     std::optional<std::thread::id> exiting;
 
@@ -100,13 +100,17 @@ WithoutGil::~WithoutGil() {
     }
 }
 
-Call::Call() {
+Entry::Entry() {
     leave_if_exiting();
     if (is_in_wait) {
         throw Error("a signal handler cannot call clbuf while its thread waits in clbuf; raise an exception instead");
     }
-    used_.reserve(8);
     ++interpreter().busy;
+}
+
+Entry::~Entry() {
+    pass_on_messages();
+    --interpreter().busy;
 }
 
 Call::~Call() {
@@ -114,9 +118,6 @@ Call::~Call() {
         --shared->users;
         shared->changer = shared->changer == this ? nullptr : shared->changer;
     }
-    used_.clear();
-    pass_on_messages();
-    --interpreter().busy;
 }
 
 void Call::use(const std::shared_ptr<Shared>& shared) {

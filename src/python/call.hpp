@@ -77,10 +77,10 @@ struct PyContext {
     Handle<Context> held;
 };
 
-/// One call from Python. It marks what the call uses until it ends, and then passes on what the library has logged.
+/// Marks what one call from Python uses, until it ends.
 class Call {
 public:
-    Call();
+    Call() { used_.reserve(8); }
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call();

@@ -57,14 +57,12 @@ ContextOptions to_context_options(const py::dict& keywords) {
 }
 
 PyContext open_context(Given device, const py::kwargs& keywords) {
-    const Call call;
     ContextOptions options = to_context_options(keywords);
     options.device = to_device_choice(device);
     return {hold("the context", nullptr, without_gil([&] { return Context(options); }))};
 }
 
 PyContext adopt_context(Given queue, const py::kwargs& keywords) {
-    const Call call;
     const ContextOptions options = to_context_options(keywords);
     auto* const commands = static_cast<cl_command_queue>(to_handle(queue, "queue", "CommandQueue"));
     auto* const context = static_cast<cl_context>(to_handle(queue.attr("context"), "context", "Context"));
@@ -176,7 +174,7 @@ void bind_queues(py::module_& module) {
     py::class_<PyQueue> type(module, "Queue",
                              "An in-order stream of commands. In `with queue:`, this thread's calls go to it.");
     refuse_pickling(type);
-    type.def(py::init(&make_queue), "context"_a);
+    type.def(py::init(&make_queue), Entering(), "context"_a);
     define(type, "finish", "Waits for the work on this queue alone.", [](PyQueue& self) {
         Call call;
         const Queue& queue = call.reading(self.held);
@@ -206,7 +204,7 @@ void bind_contexts(py::module_& module) {
         "best.\nThe options are allowed_devices, require_extensions, require_memory, memory_budget, pinned_limit, "
         "guard,\npooling, cache_folder, cache_limit, kernel_folders, wait, transfer_threads, profile and trace_file.");
     refuse_pickling(type);
-    type.def(py::init(&open_context), unset("device"));
+    type.def(py::init(&open_context), Entering(), unset("device"));
     define_static(type, "adopt", "Works inside PyOpenCL's context, on this in-order queue of it.", adopt_context,
                   "queue"_a);
     define_property(type, "device", "The device's facts.",

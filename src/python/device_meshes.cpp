@@ -113,7 +113,8 @@ void bind_device_meshes(py::module_& module) {
         "for, and kept.\n\nArrays of points are in the mesh's own coordinates. Buffers of "
         "points are relative to `origin`.");
     refuse_pickling(type);
-    type.def(py::init(&upload_mesh), "context"_a, "mesh"_a, py::kw_only(), unset("origin"), unset("weld_tolerance"));
+    type.def(py::init(&upload_mesh), Entering(), "context"_a, "mesh"_a, py::kw_only(), unset("origin"),
+             unset("weld_tolerance"));
     define_property(type, "origin", "What the device's coordinates are relative to, so that floats lose no detail.",
                     [](PyDeviceMesh& self) { return point_object(self.held->get().origin()); });
     bind_quantities(type);

@@ -13,7 +13,6 @@ py::object sizes_object(std::span<const std::size_t> sizes) {
 }
 
 py::object list_devices(Given type, Given allowed) {
-    const Call call;
     DeviceFilter filter;
     if (!type.is_none()) {
         filter = static_cast<DeviceType>(to_choice(type, "type", {"gpu", "accelerator", "cpu", "emulator"}));

@@ -168,7 +168,7 @@ void bind_images(py::module_& module) {
         "Its arrays have the shape ([depth,] height, width[, channels]), with no axis for a "
         "single channel.\nA region is a slice for each axis of the pixels, as in numpy.s_[:2, 1:].");
     refuse_pickling(type);
-    type.def(py::init(&image_of_pixels), "context"_a, "pixels"_a, "format"_a, py::kw_only(), "name"_a = "");
+    type.def(py::init(&image_of_pixels), Entering(), "context"_a, "pixels"_a, "format"_a, py::kw_only(), "name"_a = "");
     define_static(type, "zeros", "Makes an image of zeroes, of the shape ([depth,] height, width).", image_of_zeros,
                   "context"_a, "shape"_a, "format"_a, py::kw_only(), "name"_a = "");
     define_property(type, "shape", "The shape of its arrays.", [](PyImage& self) {

@@ -10,7 +10,7 @@ namespace {
 
 /// A function that ends a loan. The loan also ends when its last holder goes.
 py::object ending(std::function<void()> end) {
-    return py::cpp_function(std::move(end));
+    return py::cpp_function(std::move(end), Entering());
 }
 
 py::object map_view(PyView& self, Given writable) {

@@ -8,7 +8,6 @@ namespace clbuf::python {
 namespace {
 
 PyMesh make_mesh(Given vertices, Given triangles) {
-    const Call call;
     const Points points(vertices, "vertices");
     const py::array indices =
         from_package("clbuf._arrays", "triples")(triangles.is_none() ? py::tuple() : triangles, "triangles", "u4");
@@ -36,12 +35,10 @@ py::object bounds_of(PyMesh& self) {
 }
 
 py::object read_file(Given path) {
-    const Call call;
     return mesh_object(without_gil([file = to_path(path, "path")] { return mesh::read_mesh(file); }));
 }
 
 py::object write_file(Given path, Given given, Given values, Given colours, Given vertices_only) {
-    const Call call;
     const std::filesystem::path file = to_path(path, "path");
     const auto written = to_mesh(given, "mesh");
     mesh::WriteOptions options{.vertices_only = to_flag(vertices_only, "vertices_only")};
@@ -98,7 +95,7 @@ void bind_meshes(py::module_& module) {
     py::class_<PyMesh> type(module, "Mesh",
                             "A copy of N x 3 vertices and of M x 3 indices, which never changes.\n\n"
                             "Without triangles it is a point cloud. A vertex that is not finite counts as missing.");
-    type.def(py::init(&make_mesh), "vertices"_a, unset("triangles"));
+    type.def(py::init(&make_mesh), Entering(), "vertices"_a, unset("triangles"));
     define_property(type, "vertices", "A read-only N x 3 array of float64.", vertices_of);
     define_property(type, "triangles", "A read-only M x 3 array of uint32.", triangles_of);
     define_property(type, "bounds", "The lowest and the highest corner of the box around the used vertices.",

@@ -59,7 +59,7 @@ py::object comparison_painter(Given context, Given a, Given b, const mesh::Compa
                               const std::shared_ptr<const mesh::Comparison>& comparison) {
     mesh::CompareOptions measuring = options;
     measuring.align.reset();
-    return py::cpp_function([context, a, b, measuring, comparison](Given range, Given title) {
+    const auto paint = [context, a, b, measuring, comparison](Given range, Given title) {
         Call call;
         const Handle<Context> held = call.context(context);
         const AnyMesh first(call, held, a, "a");
@@ -78,7 +78,8 @@ py::object comparison_painter(Given context, Given a, Given b, const mesh::Compa
                                                     : mesh::probe(probes, second.on_device(), measuring);
                 });
         });
-    });
+    };
+    return py::cpp_function(paint, Entering());
 }
 
 void bind_pictures(py::module_& module) {

@@ -198,8 +198,8 @@ void bind_primitives(py::module_& module) {
         "A function `T combine(T a, T b)` of an OpenCL C file, to pass as a reduction's `op`.\n\n"
         "`identity` is an expression for the T that changes nothing, and `type` names a struct.");
     refuse_pickling(type);
-    type.def(py::init(&make_operator), "context"_a, "dtype"_a, "path"_a, py::kw_only(), "combine"_a, "identity"_a,
-             "type"_a = "");
+    type.def(py::init(&make_operator), Entering(), "context"_a, "dtype"_a, "path"_a, py::kw_only(), "combine"_a,
+             "identity"_a, "type"_a = "");
     define(module, "reduce", "Combines all values into one, by 'sum', 'min', 'max' or a ReduceOperator.", reduce_all,
            "values"_a, "op"_a = "sum");
     define(module, "reduce_components", "Combines each component on its own, into one element.", reduce_each,

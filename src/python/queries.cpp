@@ -131,7 +131,7 @@ py::object points_within(PyBvh& self, Given points, Given radius) {
     auto found = query.output<mesh::NearPoint>();
     auto offsets = query.output<std::uint64_t>();
     without_gil([&] { self.tree().points_within(queries, reach, found, offsets); });
-    return py::make_tuple(query.result(found, result_dtype("NEAR_POINT")), query.result(offsets, py::str("i8")));
+    return py::make_tuple(query.result(found, result_dtype("NEAR_POINT")), query.result(offsets, py::str("u8")));
 }
 
 enum class WhichHits { first, any, all };
@@ -147,7 +147,7 @@ py::object cast_rays(PyBvh& self, Given origins, Given directions, Given min_dis
     if constexpr (Which == WhichHits::all) {
         auto offsets = query.output<std::uint64_t>();
         without_gil([&] { self.tree().cast_rays_all(starts, ways, hits, offsets, options); });
-        return py::make_tuple(query.result(hits, result_dtype("HIT")), query.result(offsets, py::str("i8")));
+        return py::make_tuple(query.result(hits, result_dtype("HIT")), query.result(offsets, py::str("u8")));
     } else {
         constexpr auto cast = Which == WhichHits::first ? &Bvh::cast_rays : &Bvh::cast_rays_any;
         without_gil([&] { (self.tree().*cast)(starts, ways, hits, options); });
@@ -183,7 +183,7 @@ void bind_queries(py::module_& module) {
                            "A tree over buffers of N x 3 float32 and of M x 3 uint32, or over points alone.\n\n"
                            "A query of an array returns arrays. A query of a buffer returns buffers, without waiting.");
     refuse_pickling(type);
-    type.def(py::init(&build_tree), "vertices"_a, unset("triangles"));
+    type.def(py::init(&build_tree), Entering(), "vertices"_a, unset("triangles"));
     define(type, "refit", "Follows moved vertices, given the same triangles.", refit_tree, "vertices"_a, "triangles"_a);
     define_property(type, "data", "A view of the tree, for a kernel of a module that was built `with_bvh`.", tree_data);
     define(type, "closest_points", "Gives a HIT for each point: the nearest point of the surface or cloud.",

@@ -90,7 +90,7 @@ py::object wait_for_transfer(PyTransfer& self) {
 void bind_transfers(py::module_& module, ViewClass& type) {
     py::class_<PyPinned> pinned(module, "PinnedBuffer", "Page-locked host memory, which transfers at the full rate.");
     refuse_pickling(pinned);
-    pinned.def(py::init(&make_pinned), "context"_a, "shape"_a, "dtype"_a = "float32");
+    pinned.def(py::init(&make_pinned), Entering(), "context"_a, "shape"_a, "dtype"_a = "float32");
     define_property(pinned, "array", "The memory itself, once its transfers have ended. Ask anew after starting one.",
                     pinned_array);
     define(pinned, "__len__", "", [](PyPinned& self) -> py::object { return py::int_(self.count); });

@@ -52,7 +52,7 @@ def test_slices_are_views(context: Context) -> None:
 @pytest.mark.parametrize("array", [
     ROWS.astype(">f4"), np.asfortranarray(ROWS), np.repeat(ROWS, 2, 0)[::2], ROWS[::-1].copy()[::-1],
     np.frombuffer(b"." + ROWS.tobytes(), np.float32, offset=1).reshape(4, 3), ROWS.astype(np.int64),
-    ROWS.astype(np.float16), ROWS.ravel(), ROWS.tolist(), memoryview(ROWS),
+    ROWS.astype(np.float16), ROWS.ravel(), ROWS.tolist(), ROWS.data,
 ])
 def test_awkward_arrays_keep_their_values(context: Context, array: Any) -> None:
     buffer = Buffer.zeros(context, (4, 3))
@@ -65,8 +65,9 @@ def test_awkward_arrays_keep_their_values(context: Context, array: Any) -> None:
     ("f4", np.ones(1), "float64"), ("i4", [1.0], "float64"), ("u4", [-1], "-1"), ("i8", np.array([2**63], "u8"), "9223"),
     ("u8", np.array([-1]), "-1"), ("i4", [2**31], "2147483648"), ("f4", [2**24 + 1], "16777217"), ("f4", [1e39], r"1e\+39"),
     ("f8", [2**63 - 1], "9223"), ("f8", [0.5, 2**70], "64 bits"), ("f4", [1j], "complex"), ("?", [2], "2"),
-    ("f4", ["1"], "numbers"), ("f4", [None], "numbers"), ("f4", np.ma.masked_all(1, "f4"), "masked"),
+    ("f4", ["1"], "numbers"), ("f4", [None], "numbers"), ("f4", np.ma.MaskedArray([1], [True]), "masked"),
     ("f4", np.ones((1, 1), "f4"), "shape"), ("f4", [1, 2], "2 elements"), ("i4,f4", np.zeros(1, "f4,i4"), "cannot keep"),
+    ("i4,f4", [(1.5, 2)], "cannot keep"),
 ])
 def test_nothing_is_narrowed(context: Context, dtype: str, array: Any, cause: str) -> None:
     with pytest.raises(ArgumentError, match=cause):
@@ -160,7 +161,7 @@ def test_images(context: Context) -> None:
     assert np.array_equal(buffer, pixels.reshape(6, 4))
     volume = clbuf.Image.zeros(context, (2, 3, 4), "r float32")
     volume.copy_from(clbuf.Image(context, ROWS.reshape(1, 3, 4), "r float32"), np.s_[1:])
-    assert np.array_equal(volume, [np.zeros((3, 4)), ROWS.reshape(3, 4)])
+    assert np.array_equal(volume, np.outer([0, 1], ROWS).reshape(2, 3, 4))
     with pytest.raises(ArgumentError, match=r"\(2, 3, 4\)"):
         image.upload(pixels.reshape(3, 2, 4))
 

@@ -61,6 +61,8 @@ def test_queries_keep_the_detail_of_a_far_mesh(context: Context) -> None:
     on_device = solid.bvh.closest_points(Buffer(context, points - solid.origin, "f4"))
     assert on_device.download()["distance"] == pytest.approx([0.1, 0.01], rel=1e-4)
     assert list(solid.bvh.cast_rays(points, [(-1, 0, 0)] * 2)["triangle"]) == [2, mesh.MISS]
+    hits, offsets = solid.bvh.cast_rays_all(points, [(1, 0, 0)] * 2)
+    assert list(offsets) == [0, 1, 3] and list(hits["triangle"]) == [3, 2, 3]
     assert solid.boundary_edges == 0 and solid.edges.shape == (6, 2)
     normals = solid.vertex_normals
     solid.update_positions(tetrahedron(2).vertices)
@@ -71,10 +73,20 @@ def test_queries_keep_the_detail_of_a_far_mesh(context: Context) -> None:
         solid.bvh.closest_points(Buffer(context, points))
 
 
+def test_repairs(context: Context) -> None:
+    solid = tetrahedron()
+    soup = Mesh(solid.vertices[solid.triangles].reshape(-1, 3), np.arange(12).reshape(4, 3))
+    assert len(mesh.welded(context, soup).vertices) == 4
+    inside_out = Mesh(solid.vertices, solid.triangles[:, ::-1])
+    assert np.linalg.det(solid.vertices[mesh.oriented(context, inside_out).triangles[3]] - FAR) > 0
+    assert mesh.hausdorff(context, solid, tetrahedron(3)).distance == pytest.approx(2, rel=1e-3)
+
+
 def test_clouds(context: Context) -> None:
     points = np.random.default_rng(1).random((50, 3), np.float32)
-    nearest = mesh.Bvh(Buffer(context, points)).nearest_points(points, 3)
-    assert np.array_equal(nearest["index"], np.linalg.norm(points[:, None] - points, axis=2).argsort()[:, :3])
+    tree, gaps = mesh.Bvh(Buffer(context, points)), np.linalg.norm(points[:, None] - points, axis=2)
+    assert np.array_equal(tree.nearest_points(points, 3)["index"], gaps.argsort()[:, :3])
+    assert np.array_equal(np.diff(tree.points_within(points, 0.3)[1]), (gaps <= 0.3).sum(1))
     assert np.allclose(abs(mesh.estimate_normals(context, Mesh(points * (1, 1, 0)), oriented=False)), (0, 0, 1))
 
 
@@ -107,6 +119,8 @@ def test_alignment(context: Context) -> None:
     moving = fixed.transformed(turn(100))
     alignment = mesh.align(context, moving, DeviceMesh(context, fixed), samples=1024)
     assert alignment.converged and np.allclose(alignment.transform @ turn(100), np.eye(4), atol=1e-3)
+    polished = mesh.polish(context, moving, fixed, start=np.linalg.inv(turn(101)), samples=1024)
+    assert np.allclose(polished, alignment.transform, atol=1e-3)
     assert np.allclose(mesh.fit_landmarks(fixed.vertices, moving.vertices), turn(100))
 
 

@@ -57,9 +57,8 @@ def convert(given: Any, name: str, dtype: np.dtype[Any] | None, may_round: bool)
     """Gives a contiguous, aligned array of this type, or of its own. Floats are rounded only if `may_round`."""
     if hasattr(given, "mask") and np.ma.is_masked(given):
         raise clbuf.ArgumentError(f"{name} has masked values. Say what they are with filled()")
-    is_written_out = _is_written_out(given)
     try:
-        array = np.asarray(given, dtype if dtype is not None and dtype.names and is_written_out else None)
+        array = np.asarray(given)
     except (TypeError, ValueError, OverflowError) as error:
         raise clbuf.ArgumentError(f"{name} is no array: {error}") from None
     if array.dtype.kind not in "biufcV":
@@ -67,7 +66,7 @@ def convert(given: Any, name: str, dtype: np.dtype[Any] | None, may_round: bool)
     if dtype is None:
         dtype = device_dtype(array.dtype)
     if array.dtype != dtype:
-        return _cast(array, name, dtype, may_round or is_written_out)
+        return _cast(array, name, dtype, may_round or _is_written_out(given))
     return array if array.flags.c_contiguous and array.flags.aligned else array.copy(order="C")
 
 
