@@ -88,7 +88,7 @@ py::object list_of(const Items& items, const Convert& convert) {
     for (const auto& item : items) {
         list.append(convert(item));
     }
-    return std::move(list);
+    return list;
 }
 
 template <class T, class Convert>

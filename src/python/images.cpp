@@ -69,7 +69,7 @@ py::object download_pixels(PyImage& self, Given region) {
     py::array array = new_array(channel_dtype(image.format()), array_shape(box.size, image.format()));
     const HostOutput channels(array.mutable_data(), array.size(), image.format().value_type());
     without_gil([&] { image.download(channels, box); });
-    return std::move(array);
+    return array;
 }
 
 PyImage make_image(Given context, const Shape& shape, const ImageFormat& format, Given name, bool is_zeroed) {

@@ -129,7 +129,7 @@ class Deviation:
 class Alignment:
     """A pose, and how well it fits. The 4 x 4 `transform` is the best that was found, whatever the outcome."""
 
-    outcome: Literal["converged", "iteration_limit", "poor_fit", "no_overlap", "ambiguous", "local_minimum"]
+    outcome: Literal["converged", "iteration_limit", "poor_fit", "no_overlap", "ambiguous", "local_minimum", "mirrored"]
     converged: bool
     transform: NDArray[np.float64] = field(repr=False)
     degrees: float
