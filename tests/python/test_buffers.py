@@ -62,12 +62,12 @@ def test_awkward_arrays_keep_their_values(context: Context, array: Any) -> None:
 
 
 @pytest.mark.parametrize(("dtype", "array", "cause"), [
-    ("f4", np.ones(1), "float64"), ("i4", [1.0], "float64"), ("u4", [-1], "-1"), ("i8", np.array([2**63], "u8"), "9223"),
-    ("u8", np.array([-1]), "-1"), ("i4", [2**31], "2147483648"), ("f4", [2**24 + 1], "16777217"), ("f4", [1e39], r"1e\+39"),
-    ("f8", [2**63 - 1], "9223"), ("f8", [0.5, 2**70], "64 bits"), ("f4", [1j], "complex"), ("?", [2], "2"),
-    ("f4", ["1"], "numbers"), ("f4", [None], "numbers"), ("f4", np.ma.MaskedArray([1], [True]), "masked"),
-    ("f4", np.ones((1, 1), "f4"), "shape"), ("f4", [1, 2], "2 elements"), ("i4,f4", np.zeros(1, "f4,i4"), "cannot keep"),
-    ("i4,f4", [(1.5, 2)], "cannot keep"),
+    ("f4", np.ones(1), "float64"), ("i4", [1.0], "float64"), ("f4", [1e39], r"1e\+39"), ("f4", [1j], "complex"),
+    ("u4", [-1], "-1"), ("u8", np.array([-1]), "-1"), ("i8", np.array([2**63], "u8"), "9223"), ("?", [2], "2"),
+    ("i4", [2**31], "2147483648"), ("f4", [2**24 + 1], "16777217"), ("f8", [2**63 - 1], "9223"),
+    ("f8", [0.5, 2**70], "64 bits"), ("f4", ["1"], "numbers"), ("f4", [None], "numbers"),
+    ("f4", np.ma.MaskedArray([1], [True]), "masked"), ("f4", np.ones((1, 1), "f4"), "shape"),
+    ("f4", [1, 2], "2 elements"), ("i4,f4", np.zeros(1, "f4,i4"), "cannot keep"), ("i4,f4", [(1.5, 2)], "cannot keep"),
 ])
 def test_nothing_is_narrowed(context: Context, dtype: str, array: Any, cause: str) -> None:
     with pytest.raises(ArgumentError, match=cause):
@@ -84,8 +84,8 @@ def test_a_wrong_destination_is_named(context: Context, out: Any, cause: str) ->
 
 
 @pytest.mark.parametrize(("shape", "dtype"), [
-    (-1, "f4"), (1.5, "f4"), (np.float32(2), "f4"), ((), "f4"), ((1, 0), "f4"), ((1, 2**62, 2**62), "f4"), (2**62, "f8"),
-    (1, object), (1, "U3"), (1, [("a", object)]), (1, "3f4"), (1, "no"), (1, None),
+    (-1, "f4"), (1.5, "f4"), (np.float32(2), "f4"), ((), "f4"), ((1, 0), "f4"), ((1, 2**62, 2**62), "f4"),
+    (2**62, "f8"), (1, object), (1, "U3"), (1, [("a", object)]), (1, "3f4"), (1, "no"), (1, None),
 ])
 def test_wrong_shapes_and_types(context: Context, shape: Any, dtype: Any) -> None:
     for make in (Buffer.zeros, clbuf.PinnedBuffer):

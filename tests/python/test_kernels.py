@@ -39,7 +39,8 @@ def test_wrong_arguments(context: Context, module: Module, change: dict[str, Any
 def test_wrong_launches(context: Context, module: Module) -> None:
     kinds: Any = module.kernel("kinds")
     out = Buffer.zeros(context, 4)
-    for arguments, cause in [((), "range"), ((out,), "range"), ((-1,), "range"), (((1, 1, 1, 1),), "three"), ((1, out), "takes 8")]:
+    wrong = [((), "range"), ((out,), "range"), ((-1,), "range"), (((1, 1, 1, 1),), "three"), ((1, out), "takes 8")]
+    for arguments, cause in wrong:
         with pytest.raises(ArgumentError, match=cause):
             kinds(*arguments)
     with pytest.raises(ArgumentError, match="nothing for 'base'"):

@@ -47,7 +47,8 @@ def test_files(tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize(("triangles", "cause"), [
-    ([(0, 1, 3)], "3"), ([(0, 1, -1)], "-1"), ([(0, 1, 2**32)], "4294967296"), ([(0.0, 1, 2)], "float64"), ([0, 1, 2], "shape"),
+    ([(0, 1, 3)], "3"), ([(0, 1, -1)], "-1"), ([(0, 1, 2**32)], "4294967296"),
+    ([(0.0, 1, 2)], "float64"), ([0, 1, 2], "shape"),
 ])
 def test_wrong_triangles(triangles: Any, cause: str) -> None:
     with pytest.raises(ArgumentError, match=cause):

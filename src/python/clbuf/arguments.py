@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Range:
-    """Work-items in one to three dimensions. `rounded_up` fills the last groups, for a kernel that checks its bounds."""
+    """Work-items in one to three dimensions. `rounded_up` fills the last groups, for a kernel that checks bounds."""
 
     size: int | Sequence[int]
     _: KW_ONLY

@@ -176,7 +176,7 @@ class Comparison:
     _paint: Callable[[float | None, str], Picture] = field(repr=False)
 
     def verdict(self, required_share: float = 1.0) -> Verdict:
-        """Says whether this share of the inspected mesh is within the tolerance. That is A, unless B alone is a cloud."""
+        """Says whether this share of A is within the tolerance; or of B, if that alone is a point cloud."""
         return self._judge(required_share)
 
     def heat_map(self, *, range: float | None = None, title: str = "") -> Picture:
