@@ -27,6 +27,10 @@ py::object record(const char* type, std::initializer_list<Field> fields, const c
     return from_package(module, type)(**keywords);
 }
 
+std::string text_of(py::handle object) {
+    return py::str(object);
+}
+
 py::object text_object(std::string_view text) {
     PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace");
     if (decoded == nullptr) {

@@ -75,6 +75,9 @@ py::object record(const char* type, std::initializer_list<Field> fields, const c
 /// Decodes UTF-8. A stray byte, such as a file's name may hold, becomes an escape.
 py::object text_object(std::string_view text);
 
+/// What `str()` gives.
+std::string text_of(py::handle object);
+
 template <class T>
 std::string printed(const T& value) {
     std::ostringstream stream;

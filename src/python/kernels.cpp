@@ -27,7 +27,7 @@ ModuleOptions to_module_options(const Context& context, const py::dict& keywords
         if (name == "defines") {
             for (const auto& [macro, body] : to_dict(value, name)) {
                 options.defines[to_text(macro, "a macro's name")] =
-                    PyBool_Check(body.ptr()) ? (to_flag(body, name) ? "1" : "0") : std::string(py::str(body));
+                    PyBool_Check(body.ptr()) ? (to_flag(body, name) ? "1" : "0") : text_of(body);
             }
         } else if (name == "include_folders") {
             options.include_folders = to_paths(value, name);

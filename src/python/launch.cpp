@@ -92,7 +92,7 @@ public:
         }
         if (!left.empty()) {
             throw ArgumentError(fmt::format("kernel {} has no parameter left for '{}'", kernel.signature(),
-                                            std::string(py::str(left.begin()->first))));
+                                            text_of(left.begin()->first)));
         }
     }
 

@@ -45,10 +45,10 @@ py::object pinned_array(PyPinned& self) {
 /// The library judges structs by size alone, but NumPy knows their fields.
 void require_same_dtype(const PyPinned& pinned, const PyView& view) {
     if (!pinned.layout.dtype.equal(view.layout.dtype) || pinned.layout.element != view.layout.element) {
-        throw ArgumentError(fmt::format(
-            "the pinned buffer's elements are {} {}, but the buffer's are {} {}",
-            std::string(py::repr(shape_object(pinned.layout.element))), std::string(py::str(pinned.layout.dtype)),
-            std::string(py::repr(shape_object(view.layout.element))), std::string(py::str(view.layout.dtype))));
+        throw ArgumentError(
+            fmt::format("the pinned buffer's elements are {} {}, but the buffer's are {} {}",
+                        std::string(py::repr(shape_object(pinned.layout.element))), text_of(pinned.layout.dtype),
+                        std::string(py::repr(shape_object(view.layout.element))), text_of(view.layout.dtype)));
     }
 }
 
@@ -102,7 +102,7 @@ void bind_transfers(py::module_& module, ViewClass& type) {
         unset("dtype"), unset("copy"));
     define(pinned, "__repr__", "", [](PyPinned& self) {
         return text_object(fmt::format("<clbuf.PinnedBuffer of {} {}>", fmt::join(self.layout.shape(self.count), " x "),
-                                       std::string(py::str(self.layout.dtype))));
+                                       text_of(self.layout.dtype)));
     });
 
     py::class_<PyTransfer> transfer(module, "Transfer", "A transfer under way. Dropping it neither waits nor cancels.");

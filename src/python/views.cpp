@@ -111,8 +111,7 @@ py::object describe(PyView& self) {
         const RawView view = view_now(self);
         const std::string name = view.name().empty() ? "" : fmt::format(" '{}'", view.name());
         return text_object(fmt::format("<clbuf.{}{} of {} {}>", kind, name,
-                                       fmt::join(self.layout.shape(view.count()), " x "),
-                                       std::string(py::str(self.layout.dtype))));
+                                       fmt::join(self.layout.shape(view.count()), " x "), text_of(self.layout.dtype)));
     } catch (const Error& error) {
         return text_object(fmt::format("<clbuf.{}: {}>", kind, error.what()));
     }
