@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times the studies as whole commands, on deformed copies of the test skull in random poses. It needs NumPy and Linux.
 
-Usage: CLBUF_TEST_MESHES=FOLDER tools/bench/studies.py BUILD COUNT [batch] [average] [symmetry] [mpi]
+Usage: CLBUF_TEST_MESHES=FOLDER tools/bench/studies.py BUILD COUNT [batch] [average] [symmetry] [mpi] [coarse]
+With `coarse`, the scans are of the coarse skull, and a batch goes by vertices.
 """
 
 import csv
@@ -18,7 +19,8 @@ from pathlib import Path
 import numpy as np
 
 AMPLITUDE = 0.005  # of the diagonal
-SKULL = Path(os.environ["CLBUF_TEST_MESHES"]).resolve() / "skull.obj"
+IS_COARSE = "coarse" in sys.argv[3:]
+SKULL = Path(os.environ["CLBUF_TEST_MESHES"]).resolve() / ("skull_lowres.obj" if IS_COARSE else "skull.obj")
 LINES = SKULL.read_text(encoding="ascii").splitlines(keepends=True)
 VERTICES = np.array([line.split()[1:4] for line in LINES if line.startswith("v ")], dtype=float)
 FACES = "".join(line for line in LINES if line.startswith("f "))
@@ -77,18 +79,20 @@ def run(build: Path, count: int, works: list[str]) -> None:
         pool.starmap(write_scan, enumerate(scans))
     pair = json.loads(output_of([clbuf, "compare", scans[1], scans[0], "--align", "--json"]))
     print(pair["device"], f"{count} scans", sep=", ", flush=True)
-    has_targets = count == 100 and "NVIDIA H" in pair["device"]
-    repeats = 3 if has_targets else 1
+    has_targets = count == 100 and "NVIDIA H" in pair["device"] and not IS_COARSE
+    repeats = 3 if count <= 100 else 1
     for _ in range(2):  # The second process to build a module saves it.
         output_of([clbuf, "batch", *scans[:2], "--align", "--out", "warm.csv"])
         if "average" in works:
             output_of([clbuf, "average", *scans[:2], "--out", "warm.ply"])
 
     if "batch" in works:
-        timed("batch --align", [clbuf, "batch", *scans, "--align", "--out", "m.csv"], repeats, 3 if has_targets else None)
+        words = [clbuf, "batch", *scans, "--align", "--by", "vertices" if IS_COARSE else "area", "--out", "m.csv"]
+        timed("batch --align", words, repeats, 3 if has_targets else None)
         with open("m.csv", encoding="utf-8") as matrix:
             cell = float(list(csv.reader(matrix))[2][1])
-        require(abs(cell / pair["a_to_b"]["surface"]["mean"] - 1) < 0.02, "batch")
+        figures = pair["a_to_b"] if IS_COARSE else pair["a_to_b"]["surface"]
+        require(abs(cell / figures["mean"] - 1) < 0.02, "batch")
     if "average" in works:
         timed("average", [clbuf, "average", *scans, "--out", "mean.ply"], repeats, 5 if has_targets else None)
         error = json.loads(output_of([clbuf, "compare", "mean.ply", str(SKULL), "--align", "--json"]))
