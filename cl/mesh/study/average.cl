@@ -92,7 +92,9 @@ kernel void move_to_mean(global const float* heights, global const float* typica
         const float lower = radius_holding(own, -reach, (matches + 1) / 2, 2 * reach) - reach;
         const float upper = reach - radius_holding(own, reach, (matches + 1) / 2, 2 * reach);
         const float median = 0.5f * (lower + upper);
-        const float deviation = radius_holding(own, median, matches / 2 + 1, 2 * reach);
+        // What more than a fifth of the scans have is a trait of theirs, and no outlier.
+        const uint most_outliers = matches < 3 ? 0 : max(matches / 5, 1u);
+        const float deviation = radius_holding(own, median, matches - most_outliers, 2 * reach);
 
         float total = 0, sum = 0, squares = 0;
         uint count = 0;
@@ -100,7 +102,7 @@ kernel void move_to_mean(global const float* heights, global const float* typica
             const float height = own.first[scan * own.stride];
             if (height <= reach) {
                 // Weights fade from 1 at three standard deviations to 0 at five, so that the rounds can settle.
-                const float excess = (height - median) / (1.4826f * larger(deviation, typical[scan]));
+                const float excess = (height - median) / (larger(deviation, 1.4826f * typical[scan]));
                 const float weight = clamp(2.5f - 0.5f * fabs(excess), 0.0f, 1.0f);
                 const float relative = (height - median) / reach;
                 total += weight;

@@ -45,3 +45,35 @@ kernel void tally_images(global const float* images, global const Match* matches
         tallies[tally] = sum;
     }
 }
+
+/// Puts the tip of each spike back among its neighbours. A tip lies far from them, while they lie close together; one
+/// of five or more may be a tip itself. Few as they are, spikes can hold most of a scan's area.
+kernel void blunt_spikes(global const float* positions, global const uint* starts, global const uint* rings, uint count,
+                         global float* blunted, global uint* spikes) {
+    FOR_SHARE(vertex, count) {
+        const float3 own = load_point(positions, vertex);
+        const uint first = starts[vertex];
+        const uint end = starts[vertex + 1];
+        float3 sum = 0;
+        for (uint i = first; i < end; ++i) {
+            sum += load_point(positions, rings[i]) - own;
+        }
+        uint spared = NONE;
+        float farthest = 0;
+        for (uint i = first; i < end && end - first >= 5; ++i) {
+            const float distance = length_of(load_point(positions, rings[i]) - own - sum / (float)(end - first));
+            spared = distance > farthest ? i : spared;
+            farthest = larger(distance, farthest);
+        }
+        const float3 to_centre = spared == NONE
+                                     ? sum / (float)max(end - first, 1u)
+                                     : (sum - (load_point(positions, rings[spared]) - own)) / (float)(end - first - 1);
+        float width = 0;
+        for (uint i = first; i < end; ++i) {
+            width = i == spared ? width : larger(width, length_of(load_point(positions, rings[i]) - own - to_centre));
+        }
+        const bool is_tip = end - first >= 3 && length_of(to_centre) > 2 * width;
+        vstore3(is_tip ? own + to_centre : own, vertex, blunted);
+        add_to(spikes, is_tip);
+    }
+}

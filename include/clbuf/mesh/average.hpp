@@ -23,6 +23,8 @@ struct AveragedScan {
     std::string error;
     /// The transform takes it onto the average. The other fields are those of its first alignment.
     std::optional<Alignment> alignment;
+    /// The diagonal of the box around it without its strays, which can show that it is in other units.
+    double size = 0;
     /// The median distance from the average's vertices to it.
     double median_distance = 0;
 

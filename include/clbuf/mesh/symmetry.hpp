@@ -12,7 +12,7 @@ namespace clbuf::mesh {
 /// How to look for symmetry.
 struct SymmetryOptions {
     /// How far a mirrored point may lie from the surface and still match it. By default it is 3% of the RMS distance of
-    /// the surface from its centre, which is 2 mm on a face.
+    /// the surface from its centre, which is 2 mm on a face, and down to 0.5% for a shallow shape.
     std::optional<double> tolerance;
 };
 
@@ -31,7 +31,7 @@ struct MirrorPlane {
 enum class SymmetryOutcome {
     one_plane,      ///< One plane fits, and clearly better than any other.
     several_planes, ///< Several fit about equally well, as on a box or a cylinder.
-    no_plane,       ///< None mirrors 40% of the surface onto itself, with 80% of that matching.
+    no_plane,       ///< None fits, or one fits only a part that is small or too smooth to tell by.
 };
 
 /// The enumerator's name.

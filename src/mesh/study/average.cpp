@@ -72,6 +72,7 @@ private:
         const auto [scan, digest] = shelf_.get(number);
         if (result_.rounds == 0) {
             digests_[number] = digest;
+            result_.scans[number].size = scan.core_bounds().diagonal();
         }
         detail::check_unchanged({number, digests_[number]}, digest);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../device/launch.hpp"
+#include "../analysis/meter.hpp"
 
 #include <clbuf/mesh/device_mesh.hpp>
 
@@ -13,7 +13,15 @@ struct Match {
     float overshoot;
 };
 
-/// The points are in the mesh's device coordinates. It does not wait.
-BufferGPU<Match> find_matches(const DeviceMesh& mesh, const In<float>& points);
+/// Which way each point's own solid faces there, before it is placed.
+struct Facing {
+    In<float> directions;
+    In<Placement> placement;
+};
+
+/// The points are in the mesh's device coordinates. With `facing`, they match a wall of a solid that faces their way in
+/// preference to a nearer one that does not.
+BufferGPU<Match> find_matches(const DeviceMesh& mesh, const In<float>& points,
+                              const std::optional<Facing>& facing = {});
 
 } // namespace clbuf::mesh::detail

@@ -75,7 +75,10 @@ void MeanSurface::record(std::size_t number, const DeviceMesh& scan, const Trans
     const AverageKernels& kernels = context_.cached<AverageKernels>();
     const BufferGPU<Placement> placement(
         context_, std::array{placement_between(template_.origin(), pose.inverse(), scan.origin())});
-    kernels.record_heights(range_, find_matches(scan, vertices(placement)), directions_, count_, placement,
+    // A sheet may face either way in each scan.
+    const bool is_solid = !template_.triangles().empty() && !template_.orientation().has_sheets;
+    const std::optional<Facing> facing = is_solid ? std::optional(Facing{directions_, placement}) : std::nullopt;
+    kernels.record_heights(range_, find_matches(scan, vertices(placement), facing), directions_, count_, placement,
                            static_cast<float>(pose.scale), rim_slack * size_, match_reach * size_,
                            heights_.view(number * count_, count_));
 }

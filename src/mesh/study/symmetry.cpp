@@ -11,8 +11,17 @@ namespace {
 
 using detail::Mirror;
 
+/// Any smooth sheet has parts that mirror by chance. So either its outline must mirror too, or its relief must leave
+/// the plane little play.
 bool is_symmetry(const Mirror& mirror) {
-    return mirror.overlap >= 0.4 && mirror.matched >= 0.8;
+    const bool is_held = mirror.play && (mirror.play->in_relief < 0.02 || mirror.play->in_detail < 0.35);
+    return (mirror.overlap >= 0.97 && mirror.matched >= 0.8) ||
+           (is_held && mirror.overlap >= 0.4 && mirror.matched >= 0.75);
+}
+
+/// A share of the size, but less for a shallow shape, whose whole relief could otherwise lie within it.
+double default_tolerance(const alignment::Scan& scan) {
+    return scan.radius * std::clamp(0.3 * scan.spreads[0], 0.005, 0.03);
 }
 
 /// A nearly symmetric shape has further planes that pass, but that fit clearly worse or only a part of it.
@@ -34,16 +43,27 @@ std::vector<Mirror> find_mirrors(const detail::MirrorSearch& search, double tole
         monitor.report(0.6);
         mirror = search.polished(mirror, 1024);
     }
-    search.rank(mirrors, detail::MirrorSearch::sample_count, tolerance);
-    // A plane that passes comes before one that scores more by mirroring more of the surface badly.
-    std::stable_partition(mirrors.begin(), mirrors.end(), is_symmetry);
-    search.thin_out(mirrors, mirrors.size());
+    const auto judge = [&] {
+        search.rank(mirrors, detail::MirrorSearch::sample_count, tolerance);
+        for (Mirror& mirror : mirrors) {
+            if (!mirror.play && mirror.matched >= 0.7) {
+                mirror.play = search.play_of(mirror, tolerance);
+            }
+        }
+        // A plane that passes comes before one that scores more by mirroring more of the surface badly.
+        std::stable_partition(mirrors.begin(), mirrors.end(), is_symmetry);
+        search.thin_out(mirrors, mirrors.size());
+    };
+    judge();
     if (mirrors.empty()) {
         throw ArgumentError("the shape has too few distinct points to find a plane by");
     }
-    std::vector<Mirror> best{search.polished(mirrors.front(), detail::MirrorSearch::sample_count)};
-    search.rank(best, detail::MirrorSearch::sample_count, tolerance);
-    mirrors.front() = best.front();
+    monitor.report(0.8);
+    Mirror& best = mirrors.front();
+    const bool follows_outline =
+        best.play && best.play->in_relief > 0.1 && best.overlap > 0.85 && best.overlap < 1 && best.matched >= 0.8;
+    best = follows_outline ? search.nudged(best, tolerance) : search.polished(best, detail::MirrorSearch::sample_count);
+    judge();
     return mirrors;
 }
 
@@ -78,8 +98,9 @@ Symmetry symmetry(const DeviceMesh& mesh, const SymmetryOptions& options, const 
     if (mesh.used_vertices() == 0) {
         throw ArgumentError("the mesh has no vertices");
     }
-    const detail::MirrorSearch search{alignment::Scan(mesh)};
-    Symmetry result{.tolerance = options.tolerance.value_or(0.03 * search.radius())};
+    const alignment::Scan scan(detail::without_spikes(mesh));
+    const detail::MirrorSearch search(scan);
+    Symmetry result{.tolerance = options.tolerance.value_or(default_tolerance(scan))};
     const std::vector<Mirror> mirrors = find_mirrors(search, result.tolerance, monitor.part(0, 0.7));
     result.best = plane_of(mirrors.front(), mesh.origin());
     if (is_symmetry(mirrors.front())) {

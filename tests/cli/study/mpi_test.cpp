@@ -8,13 +8,13 @@ namespace {
 
 /// Runs three ranks of Open MPI on this machine, which talk through shared memory and the loopback alone.
 Outcome run_three_ranks(const std::vector<std::string>& arguments) {
-    std::vector<std::string> words{"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                                   "OMPI_MCA_rmaps_base_oversubscribe=1",
-                                   "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", "OMPI_MCA_pml=ob1",
-                                   "OMPI_MCA_btl=self,vader", "OMPI_MCA_oob_tcp_if_include=lo",
-                                   // MPI keeps memory to the end, which is no leak of clbuf's.
-                                   "ASAN_OPTIONS=detect_leaks=0", std::getenv("CLBUF_MPIRUN"), "--bind-to", "none",
-                                   "-n", "3", std::getenv("CLBUF_MPI_COMMAND"), "batch"};
+    std::vector<std::string> words{
+        "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", "OMPI_MCA_rmaps_base_oversubscribe=1",
+        "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", // mpirun would otherwise cut OCL_ICD_FILENAMES short.
+        "HWLOC_COMPONENTS=-opencl", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader", "OMPI_MCA_oob_tcp_if_include=lo",
+        // MPI keeps memory to the end, which is no leak of clbuf's.
+        "ASAN_OPTIONS=detect_leaks=0", std::getenv("CLBUF_MPIRUN"), "--bind-to", "none", "-n", "3",
+        std::getenv("CLBUF_MPI_COMMAND"), "batch"};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return run_program(words);
 }
@@ -35,6 +35,7 @@ TEST_CASE_FIXTURE(BatchFiles, "several ranks give the matrix that one process gi
     INFO(ranks.err);
     CHECK(read_file("ranks.csv") == wanted);
     CHECK(ranks.out == outcome.out);
+    CHECK(has(ranks.err, "working on 3 x "));
     CHECK(ranks.status == 1);
     CHECK(has(ranks.err, "broken.obj: line 2"));
     CHECK(has(ranks.err, "1 of 8 files failed"));

@@ -48,3 +48,22 @@ TEST_CASE_FIXTURE(BatchFiles, "symmetry gives a plane only where there is one") 
     save("hills.obj", swollen_hills(0));
     CHECK(nlohmann::json::parse(run_clbuf({"symmetry", "hills.obj", "--json"}).out)["plane"].is_null());
 }
+
+TEST_CASE_FIXTURE(BatchFiles, "an output whose name was left out does not replace the first scan") {
+    const std::string points = "0,0,0\n1,0,0\n0,1,0\n";
+    folder.write("m.csv", points);
+    CHECK(matrix({"inner.obj", "outer.obj"}) == points);
+    CHECK(outcome.status == 2);
+    CHECK(has(run_clbuf({"average", "--out", "outer.obj", "inner.obj"}).err, "would overwrite a scan"));
+    for (const char* name : {"mean.obj", "mean.obj", "mean.xyz", "mean.xyz", "mean.ply", "mean.ply"}) {
+        CHECK(run_clbuf({"average", "--out", name, "inner.obj", "--no-align"}).status == 0);
+    }
+}
+
+TEST_CASE_FIXTURE(BatchFiles, "a scan in other units is pointed out") {
+    save("metres.obj", shapes::cube(0.001));
+    matrix({"inner.obj", "metres.obj", "--by", "vertices"});
+    CHECK(has(outcome.err, "metres.obj is 0.001 times the size of inner.obj"));
+    save("large.obj", shapes::cube(1000));
+    CHECK(has(run_clbuf({"average", "inner.obj", "large.obj", "--no-align", "--out", "a.ply"}).err, "--factor 0.001"));
+}

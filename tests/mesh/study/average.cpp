@@ -107,3 +107,26 @@ TEST_CASE("an average needs scans, and can be stopped") {
     CHECK_THROWS_AS(average(DeviceMesh(shared_context(), cube()), 2, subject, {}, {.stop = source.get_token()}),
                     Cancelled);
 }
+
+TEST_CASE("a trait that several scans share is no outlier") {
+    const auto load = [](std::size_t scan) {
+        return sheet(20, 0, [&](double x, double y) { return scan < 3 ? 0.02 * bump(x, y, 0.5, 0.5, 0.15) : 0; });
+    };
+    const Average result = average_of(load(9), 10, load, {.align = std::nullopt});
+    CHECK(result.counts[220] == 10);
+    CHECK(result.mesh.vertices[220][2] == doctest::Approx(0.006).epsilon(0.05).scale(0));
+}
+
+TEST_CASE("plates that differ by more than their thickness keep it") {
+    const auto load = [](std::size_t scan) {
+        Mesh plate = ball(12);
+        for (auto& [x, y, z] : plate.vertices) {
+            z = 0.02 * z + (scan == 0 ? 0.08 : -0.08) * (x * x - 0.4);
+        }
+        return plate;
+    };
+    const Average result = average_of(load(0), 2, load, {.align = std::nullopt});
+    // The first two vertices are the middles of the two faces.
+    CHECK(result.mesh.vertices[0][2] == doctest::Approx(0.02).epsilon(0.05).scale(0));
+    CHECK(result.mesh.vertices[1][2] == doctest::Approx(-0.02).epsilon(0.05).scale(0));
+}

@@ -73,3 +73,23 @@ TEST_CASE("the tolerance says what counts as symmetric") {
     test::check_throws<ArgumentError>([&] { symmetry_in_any_pose(rough, {.tolerance = 0}); }, {"positive"});
     test::check_throws<ArgumentError>([] { symmetry_in_any_pose({.vertices = cube().vertices}); }, {"64 distinct"});
 }
+
+TEST_CASE("a smooth or flat sheet has a plane only if its outline mirrors too") {
+    const auto swellings = [](double x, double y) {
+        return 0.05 * bump(x, y, 0.3, 0.4, 0.25) - 0.04 * bump(x, y, 0.9, 0.8, 0.25) + 0.03 * bump(x, y, 0.7, 0.1, 0.2);
+    };
+    CHECK(to_string(symmetry_in_any_pose(sheet(30, 0, swellings)).outcome) == "no_plane");
+    CHECK(to_string(symmetry_in_any_pose({{{0, 0, 0}, {5, 0, 0}, {1, 1.5, 0}}, {{0, 1, 2}}}).outcome) == "no_plane");
+    const auto is_beside_stem = [](const Point& p) { return p[1] < 0.69 && (p[0] < 0.39 || p[0] > 0.59); };
+    check_mask_plane(symmetry_in_any_pose(cut(flat_sheet(10, 0, 0.25), is_beside_stem)));
+}
+
+TEST_CASE("spikes do not hide the plane, although they hold most of the area") {
+    Mesh mask = sheet(70, 0, mask_height);
+    const Mesh shaken = dirty(mask, 0.4, 0, 4);
+    for (std::size_t vertex = 0; vertex < mask.vertices.size(); vertex += 50) {
+        mask.vertices[vertex] = shaken.vertices[vertex];
+    }
+    REQUIRE(area(mask) > 2 * area(sheet(70, 0, mask_height)));
+    check_mask_plane(symmetry_in_any_pose(mask));
+}

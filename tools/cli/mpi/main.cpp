@@ -39,24 +39,33 @@ std::vector<Device> share_of_devices(const Post& post) {
 
 void run_rank(Post& post, const BatchRequest& request) {
     const BatchJob job(request);
-    const auto hire = [&] {
+    const auto choose = [&] {
         share_cores(post);
-        return job.workers_on(share_of_devices(post));
+        return share_of_devices(post);
     };
     if (post.rank() != 0) {
-        serve_batch(post, hire);
+        serve_batch(post, job, choose);
         return;
     }
     // The others' offers are taken before anything can fail, since they must be dismissed whatever happens.
     BatchWorkers workers;
+    std::map<std::string, std::size_t> device_counts;
     try {
-        workers = hire();
+        const std::vector<Device> devices = choose();
+        workers = job.workers_on(devices);
+        for (const Device& device : devices) {
+            ++device_counts[device.name];
+        }
     } catch (const std::exception& error) {
         tell(fmt::format("clbuf: rank 0 takes no work: {}", error.what()));
     }
-    std::ranges::move(remote_workers(post), std::back_inserter(workers));
+    std::ranges::move(remote_workers(post, device_counts), std::back_inserter(workers));
     if (workers.empty()) {
         reject("no rank has a device");
+    }
+    // A launcher may hide a GPU from its ranks, and nothing else would show that.
+    for (const auto& [name, count] : device_counts) {
+        tell(fmt::format("clbuf: working on {} x {}", count, name));
     }
     run_batch_job(job, [&] { return std::move(workers); });
 }

@@ -112,7 +112,7 @@ std::optional<std::string> answer_call(mesh::BatchWorker& worker, ByteReader mes
 
 } // namespace
 
-BatchWorkers remote_workers(Post& post) {
+BatchWorkers remote_workers(Post& post, std::map<std::string, std::size_t>& device_counts) {
     BatchWorkers workers;
     std::optional<int> stranger;
     for (int rank = 1; rank < post.ranks(); ++rank) {
@@ -125,6 +125,7 @@ BatchWorkers remote_workers(Post& post) {
         }
         int tag = offer_tag;
         for (const Capacity& capacity : offer.list<std::vector<Capacity>>()) {
+            ++device_counts[offer.list<std::string>()];
             std::vector<Line> lines;
             while (lines.size() < capacity.lanes) {
                 lines.push_back({rank, ++tag});
@@ -138,11 +139,13 @@ BatchWorkers remote_workers(Post& post) {
     return workers;
 }
 
-void serve_batch(Post& post, const std::function<BatchWorkers()>& hire) {
+void serve_batch(Post& post, const BatchJob& job, const std::function<std::vector<Device>()>& choose) {
+    std::vector<Device> devices;
     BatchWorkers workers;
     std::string error;
     try {
-        workers = hire();
+        devices = choose();
+        workers = job.workers_on(devices);
     } catch (const std::exception& caught) {
         error = caught.what();
     }
@@ -157,7 +160,12 @@ void serve_batch(Post& post, const std::function<BatchWorkers()>& hire) {
             });
         }
     }
-    post.send({0, offer_tag}, ByteWriter().list(build_name()).list(error).list(capacities).bytes());
+    ByteWriter offer;
+    offer.list(build_name()).list(error).list(capacities);
+    for (const Device& device : devices) {
+        offer.list(device.name);
+    }
+    post.send({0, offer_tag}, offer.bytes());
 }
 
 } // namespace clbuf::cli

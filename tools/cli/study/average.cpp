@@ -46,14 +46,24 @@ Template choose_template(const AverageRequest& request, const Context& context) 
     return *first_cloud;
 }
 
+constexpr const char* average_mark = "Made by clbuf average";
+
+/// A point list has no comments, but it has the columns' names.
+bool is_average_file(std::string_view start) {
+    const std::string_view first_line = start.substr(0, start.find('\n'));
+    return start.find(average_mark) != std::string_view::npos || first_line.ends_with("scans");
+}
+
 void write_average(const std::string& path, const mesh::Average& average) {
     if (extension_of(path) == ".obj" || extension_of(path) == ".stl") {
-        mesh::write_mesh(path, average.mesh);
+        // An STL has no place for a comment.
+        mesh::write_mesh(path, average.mesh,
+                         extension_of(path) == ".obj" ? mesh::WriteOptions{.comments = {average_mark}}
+                                                      : mesh::WriteOptions{});
         return;
     }
     const std::vector<double> counts(average.counts.begin(), average.counts.end());
-    write_vertex_file(path, average.mesh, {{"spread", average.spread}, {"scans", counts}}, {},
-                      {"Made by clbuf average"});
+    write_vertex_file(path, average.mesh, {{"spread", average.spread}, {"scans", counts}}, {}, {average_mark});
 }
 
 std::string average_text(const AverageRequest& request, const std::string& template_file, const mesh::Average& average,
@@ -80,6 +90,7 @@ void run_average(const AverageRequest& request) {
         inputs.push_back(*request.reference);
     }
     check_output("--out", request.out, {".ply", ".obj", ".stl", ".csv", ".xyz"}, inputs);
+    spare_scan(request.out, is_average_file);
     if (request.image) {
         check_output("--image", *request.image, {".png"}, inputs);
     }
@@ -96,7 +107,12 @@ void run_average(const AverageRequest& request) {
 
     std::size_t used = 0;
     for (std::size_t scan = 0; scan < average.scans.size(); ++scan) {
-        used += tell_failure(request.files[scan], average.scans[scan].error, average.scans[scan].alignment) ? 0 : 1;
+        const mesh::AveragedScan& report = average.scans[scan];
+        if (tell_failure(request.files[scan], report.error, report.alignment)) {
+            tell_if_other_units(request.files[scan], report.size, chosen.file, chosen.mesh.core_bounds().diagonal());
+        } else {
+            ++used;
+        }
     }
     std::cout << (request.as_json ? average_json(request, chosen.file, context.device().name, average)
                                   : average_text(request, chosen.file, average, used))

@@ -5,6 +5,7 @@
 #include "../whole_file.hpp"
 #include "batch_report.hpp"
 #include "matrix_picture.hpp"
+#include "scan_report.hpp"
 
 #include <clbuf/mesh/read.hpp>
 #include <clbuf/selection.hpp>
@@ -86,6 +87,7 @@ BatchWorkers BatchJob::workers_on(std::span<const Device> devices) const {
 void run_batch_job(const BatchJob& job, const std::function<BatchWorkers()>& hire) {
     const BatchRequest& request = job.request;
     check_output("--out", request.out, {".csv"}, job.files);
+    spare_scan(request.out, is_matrix_csv);
     if (request.image) {
         check_output("--image", *request.image, {".png"}, job.files);
     }

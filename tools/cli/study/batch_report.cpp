@@ -3,7 +3,10 @@
 #include "../messages.hpp"
 #include "scan_report.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <tuple>
 
 namespace clbuf::cli {
 namespace {
@@ -56,6 +59,12 @@ std::string matrix_csv(const Matrix& matrix) {
     return text + '\n';
 }
 
+bool is_matrix_csv(std::string_view start) {
+    const std::string_view corner = start.substr(0, start.find_first_of(",;\n"));
+    return std::ranges::any_of(std::array{"mean", "rms", "median", "p95", "max", "hausdorff"},
+                               [&](const char* measure) { return corner.find(measure) != std::string_view::npos; });
+}
+
 std::string alignment_table(const Matrix& matrix) {
     if (!matrix.job().request.aligns) {
         return "";
@@ -84,9 +93,19 @@ std::string ranking(const Matrix& matrix) {
 }
 
 std::size_t tell_failures(const Matrix& matrix) {
+    const BatchJob& job = matrix.job();
+    std::size_t model = job.options.align_to.value_or(job.options.reference.value_or(0));
+    while (model < job.files.size() && !matrix.is_placed(model)) {
+        ++model;
+    }
     std::size_t failures = 0;
-    for (std::size_t file = 0; file < matrix.job().files.size(); ++file) {
-        failures += tell_failure(matrix.job().files[file], matrix.error(file), alignment_of(matrix, file)) ? 1 : 0;
+    for (std::size_t file = 0; file < job.files.size(); ++file) {
+        failures += tell_failure(job.files[file], matrix.error(file), alignment_of(matrix, file)) ? 1 : 0;
+        // One that has aligned is a piece, whatever its size.
+        if (model < job.files.size() && matrix.member(file) && !(job.request.aligns && matrix.is_placed(file))) {
+            tell_if_other_units(job.files[file], matrix.member(file)->core.diagonal(), job.files[model],
+                                matrix.member(model)->core.diagonal());
+        }
     }
     return failures;
 }
