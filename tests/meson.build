@@ -52,5 +52,7 @@ foreach name, suite : test_suites
   test(name,
     executable('test-' + name, suite['sources'],
       dependencies: [test_support, suite.get('dependencies', [])], override_options: test_options),
-    env: suite.get('env', {}), depends: suite.get('depends', []), timeout: 900)
+    env: suite.get('env', {}), depends: suite.get('depends', []), timeout: 900,
+    # The longest start first, so that no core waits for them at the end.
+    priority: name in ['cli-kernel', 'cli-compare', 'algorithm', 'faults'] ? 1 : 0)
 endforeach

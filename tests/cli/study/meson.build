@@ -1,4 +1,4 @@
-study_environment = runs_cli['env']
+study_environment = runs_mesh_cli['env']
 study_programs = [cli]
 mpirun = find_program('mpirun', required: false)
 if not is_disabler(cli_mpi) and mpirun.found()
