@@ -34,4 +34,10 @@ CLBUF_MESH_API Mesh oriented(const Context& context, Mesh mesh);
 /// Whether `oriented` would turn no triangle.
 CLBUF_MESH_API bool is_oriented(const Context& context, const Mesh& mesh);
 
+// For a program that has no context. Each call opens one on the default device, and builds its kernels there.
+
+CLBUF_MESH_API Topology topology(const Mesh& mesh, std::optional<double> tolerance = {});
+CLBUF_MESH_API Mesh welded(Mesh mesh, std::optional<double> tolerance = {});
+CLBUF_MESH_API Mesh oriented(Mesh mesh);
+
 } // namespace clbuf::mesh

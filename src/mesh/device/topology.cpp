@@ -51,4 +51,16 @@ bool is_oriented(const Context& context, const Mesh& mesh) {
     return std::ranges::count(DeviceMesh(context, mesh).orientation().facing.download(), -1) == 0;
 }
 
+Topology topology(const Mesh& mesh, std::optional<double> tolerance) {
+    return topology(Context(), mesh, tolerance);
+}
+
+Mesh welded(Mesh mesh, std::optional<double> tolerance) {
+    return welded(Context(), std::move(mesh), tolerance);
+}
+
+Mesh oriented(Mesh mesh) {
+    return oriented(Context(), std::move(mesh));
+}
+
 } // namespace clbuf::mesh

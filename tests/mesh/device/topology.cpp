@@ -191,3 +191,8 @@ TEST_CASE("the boundaries of real files agree with a count on the host" *
         CHECK(topology(shared_context(), mesh, 0).boundary_edges == count_open_edges(mesh));
     }
 }
+
+TEST_CASE("topology needs no context of the caller's") {
+    CHECK(topology(flat_sheet(2, 0, 0)).boundary_edges == 8);
+    CHECK(oriented(reversed(cube())).triangles == cube().triangles);
+}
