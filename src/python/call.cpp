@@ -71,6 +71,7 @@ void pass_on_messages() noexcept {
         } else {
             error.discard_as_unraisable("clbuf's logging");
         }
+    } catch (...) { // NOLINT(bugprone-empty-catch): with no memory left, the messages are lost.
     }
 }
 

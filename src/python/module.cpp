@@ -15,9 +15,9 @@ void raise(const char* type, const std::exception& error) {
     raise(from_package("clbuf", type)(text_object(error.what())));
 }
 
-void translate(std::exception_ptr thrown) { // NOLINT(performance-unnecessary-value-param): pybind11's signature
+void translate(std::exception_ptr thrown) {
     try {
-        std::rethrow_exception(thrown);
+        std::rethrow_exception(std::move(thrown));
     } catch (const ArgumentError& error) {
         raise("ArgumentError", error);
     } catch (const BuildError& error) {
