@@ -153,7 +153,8 @@ py::object find_average(Given context, Given shape, Given scans, Given align, Gi
         return mesh_record("AveragedScan", {{"is_used", scan.is_used()},
                                             {"error", error_object(scan.error)},
                                             {"alignment", none_or(scan.alignment, alignment_object)},
-                                            {"median_distance", scan.median_distance}});
+                                            {"median_distance", scan.median_distance},
+                                            {"size", scan.size}});
     };
     return mesh_record("Average", {{"mesh", mesh_object(std::move(found->mesh))},
                                    {"counts", values_object(found->counts, "u4", keeper_of(found))},

@@ -241,12 +241,13 @@ class Batch:
 
 @dataclass(frozen=True)
 class AveragedScan:
-    """What became of one scan. Its alignment's transform takes it onto the average."""
+    """What became of one scan. Its alignment's transform takes it onto the average, and `size` is its diagonal."""
 
     is_used: bool
     error: str | None
     alignment: Alignment | None
     median_distance: float
+    size: float
 
 
 @dataclass(frozen=True, eq=False)
