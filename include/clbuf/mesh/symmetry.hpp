@@ -12,7 +12,7 @@ namespace clbuf::mesh {
 /// How to look for symmetry.
 struct SymmetryOptions {
     /// How far a mirrored point may lie from the surface and still match it. By default it is 3% of the RMS distance of
-    /// the surface from its centre, which is 2 mm on a face, and down to 0.5% for a shallow shape.
+    /// the surface from its centre, which is 2 mm on a face, and down to 0.5% for a shallow sheet.
     std::optional<double> tolerance;
 };
 

@@ -19,9 +19,10 @@ bool is_symmetry(const Mirror& mirror) {
            (is_held && mirror.overlap >= 0.4 && mirror.matched >= 0.75);
 }
 
-/// A share of the size, but less for a shallow shape, whose whole relief could otherwise lie within it.
+/// A share of the size, but less for a shallow sheet, whose whole relief could otherwise lie within it.
 double default_tolerance(const alignment::Scan& scan) {
-    return scan.radius * std::clamp(0.3 * scan.spreads[0], 0.005, 0.03);
+    const bool is_closed = !scan.is_cloud() && scan.mesh.neighbours().boundary_edges == 0;
+    return scan.radius * (is_closed ? 0.03 : std::clamp(0.3 * scan.spreads[0], 0.005, 0.03));
 }
 
 /// A nearly symmetric shape has further planes that pass, but that fit clearly worse or only a part of it.

@@ -61,6 +61,7 @@ TEST_CASE("shapes with no mirror plane, and with several, are reported as that")
         {box({-1, -.2, -.2}, {1, .2, .2}), box({.6, .3, -.2}, {1, 1.5, .2}), box({-1, -.2, .3}, {-.6, .2, 1.5})});
     CHECK(to_string(symmetry_in_any_pose(screw).outcome) == "no_plane");
     CHECK(to_string(symmetry_in_any_pose(ball(24)).outcome) == "several_planes");
+    CHECK(to_string(symmetry_in_any_pose(box({0, 0, 0}, {1, 2, 0.01})).outcome) == "several_planes");
     const Symmetry brick = symmetry_in_any_pose(box({0, 0, 0}, {1, 2, 3}));
     CHECK(to_string(brick.outcome) == "several_planes");
     CHECK(brick.others.size() == 2);
