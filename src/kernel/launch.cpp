@@ -66,6 +66,10 @@ public:
         match_count(kernel_, given);
         views_.reserve(arguments.size());
         std::size_t local_memory = kernel_.local_memory;
+        if (const std::size_t limit = commands_.engine().device.local_memory; local_memory > limit) [[unlikely]] {
+            fail("kernel '{}' needs {} bytes of local memory, and the device has {}", kernel_.name, local_memory,
+                 limit);
+        }
         cl_uint index = 0;
         for (const Argument& argument : arguments) {
             if (argument.kind() == Argument::Kind::memory && argument.view() == nullptr) [[unlikely]] {

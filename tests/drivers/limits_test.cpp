@@ -1,4 +1,5 @@
 #include "mock_driver.hpp"
+#include "support/errors.hpp"
 
 #include <clbuf/mesh.hpp>
 
@@ -10,11 +11,14 @@ using namespace clbuf;
 
 namespace {
 
+constexpr std::size_t local_memory = 32768;
+
 /// The device allows groups of 256, as Mali's and Adreno's do, although their larger kernels cannot run them.
 Context open_as_gpu() {
     return Context({.device = "1", .configure = [](Device& device) {
                         device.type = DeviceType::gpu;
                         device.max_work_group_size = 256;
+                        device.local_memory = local_memory;
                     }});
 }
 
@@ -36,6 +40,24 @@ TEST_CASE("the primitives fit their groups to each kernel's own limit") {
     inclusive_scan(buffer, buffer);
     std::partial_sum(values.begin(), values.end(), values.begin());
     CHECK(buffer.download() == values);
+}
+
+TEST_CASE("a sort takes smaller groups where the driver adds to its local memory, or else says what is short") {
+    test::MockDriver driver;
+    driver.local_memory = local_memory;
+    const auto group_of_sort = [&](std::size_t overhead) {
+        driver.local_overhead = overhead;
+        std::vector<std::uint32_t> values(30'011);
+        std::iota(values.rbegin(), values.rend(), 0);
+        BufferGPU<std::uint32_t> buffer(open_as_gpu(), values);
+        sort(buffer);
+        std::ranges::reverse(values);
+        CHECK(buffer.download() == values);
+        return driver.last_group.at("distribute");
+    };
+    CHECK(group_of_sort(0) == 256);
+    CHECK(group_of_sort(local_memory * 5 / 8) < 256);
+    test::check_throws<ArgumentError>([&] { group_of_sort(local_memory); }, {"local memory"});
 }
 
 TEST_CASE("mesh kernels fit their groups to their own limits") {

@@ -83,6 +83,9 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     if (auto* const limit = static_cast<size_t*>(value); fact == CL_KERNEL_WORK_GROUP_SIZE && limit != nullptr) {
         *limit = std::min(*limit, limit_of(kernel));
     }
+    if (auto* const bytes = static_cast<cl_ulong*>(value); fact == CL_KERNEL_LOCAL_MEM_SIZE && bytes != nullptr) {
+        *bytes += mock != nullptr && *bytes > 0 ? mock->local_overhead : 0;
+    }
     return status;
 }
 
@@ -107,6 +110,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (group != nullptr && group[0] > limit_of(kernel)) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }
+    cl_device_id device = nullptr;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, nullptr);
+    cl_ulong local_bytes = 0;
+    clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, nullptr);
+    if (local_bytes > mock->local_memory) {
+        return CL_OUT_OF_RESOURCES;
+    }
+    mock->last_group[name_of(kernel)] = group != nullptr ? group[0] : 0;
     if (name_of(kernel) != mock->corrupted_kernel) {
         return launch(event);
     }

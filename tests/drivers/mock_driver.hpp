@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 
@@ -19,6 +21,10 @@ struct MockDriver {
     /// Gives the most work-items that a kernel of this name can run in a group.
     std::size_t (*group_limit)(const std::string& kernel) = nullptr;
 
+    /// A kernel that uses local memory needs this many bytes more, and fails to launch with over `local_memory` in all.
+    std::size_t local_overhead = 0;
+    std::size_t local_memory = SIZE_MAX;
+
     /// If it is not empty, these replace the platform's name and the driver's version in a newly described device.
     std::string platform;
     std::string driver_version;
@@ -29,6 +35,8 @@ struct MockDriver {
 
     /// The names of the kernels that have been launched.
     std::set<std::string> launched;
+    /// The size of each kernel's groups at its last launch.
+    std::map<std::string, std::size_t> last_group;
 };
 
 } // namespace clbuf::test

@@ -139,7 +139,9 @@ TEST_CASE("launches go on while another thread reloads [threads]") {
     CHECK(in_order);
 }
 
-TEST_CASE("a reload sees files behind computed names and -I flags, and files that appear") {
+// Under Wine, the driver knows no drive letters.
+TEST_CASE("a reload sees files behind computed names and -I flags, and files that appear" *
+          doctest::skip(test::on_windows)) {
     const TempFolder folder;
     const auto file =
         folder.write("app/main.cl", "#define TEXT(x) #x\n#define QUOTED(x) TEXT(x)\n"

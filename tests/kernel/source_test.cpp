@@ -1,5 +1,6 @@
 #include "modules.hpp"
 #include "support/environment.hpp"
+#include "support/system.hpp"
 
 using namespace clbuf;
 using test::answering;
@@ -23,8 +24,10 @@ TEST_CASE("includes come from beside the file, from folders and from memory, in 
     const TempFolder folder;
     folder.write("a b/é/near.cl", "\xEF\xBB\xBF#include \"../up.cl\"\r\n#define NEAR \\\r\n 1\r\n// caf\xE9 \\");
     folder.write("a b/up.cl", "#define UP 20\r#define UNUSED");
-    folder.write("my lib/far.cl", "#define FAR 300");
-    folder.write("my lib/near.cl", "#error the file beside comes first");
+    // PoCL 3.1 takes a folder with a blank only through a symbolic link, which Wine cannot make.
+    const std::filesystem::path lib = test::on_windows ? "my-lib" : "my lib";
+    folder.write(lib / "far.cl", "#define FAR 300");
+    folder.write(lib / "near.cl", "#error the file beside comes first");
     const auto file =
         folder.write("a b/é/main.cl", "  #  include \"near.cl\" // why\n"
                                       "/* a\n */ #include <far.cl> /* b\n#include \"no.cl\" */\n"
@@ -34,10 +37,10 @@ TEST_CASE("includes come from beside the file, from folders and from memory, in 
                                           answering("NEAR + UP + FAR + HELD + GIVEN + __LINE__ * 100000"));
     const ModuleOptions options{
         .defines = {{"GIVEN", "50000"}, {"CHOSEN", "\"held.cl\""}},
-        .include_folders = {folder.path() / "my lib"},
+        .include_folders = {folder.path() / lib},
         .sources = {{{"held.cl", "#define HELD 4000"}, {"far.cl", "#error the folder comes first"}}}};
     CHECK(answer_in(Module::load(shared_context(), file, options)) == 1154321);
-    CHECK(std::ranges::count(source_paths(file, options), folder.path() / "my lib/far.cl") == 1);
+    CHECK(std::ranges::count(source_paths(file, options), folder.path() / lib / "far.cl") == 1);
     CHECK(std::ranges::count(source_paths(file, options), file.parent_path() / "no.cl") == 1);
 }
 

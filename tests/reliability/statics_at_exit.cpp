@@ -27,9 +27,11 @@ struct Application {
         clbuf::Module::load(context, CLBUF_SOURCE_DIR "/tests/reliability/kernels.cl").kernel("mix_in");
     clbuf::Transfer transfer;
 
+    void launch() { kernel(clbuf::Range{1000}.rounded_up(), values, values, 1000, 1); }
+
     void start() {
         const clbuf::QueueScope scope(queue);
-        kernel(clbuf::Range{1000}.rounded_up(), values, values, 1000, 1);
+        launch();
         transfer = values.download_async(host);
         transfer.on_complete([](const std::exception_ptr& error) { std::puts(error ? "failed" : "completed"); });
     }
@@ -64,6 +66,13 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
         registered_before->start();
     } else {
 #ifndef _WIN32
+        if (scene == "fork") {
+            // Mesa's own exit handlers crash in any forked child. This registers them early, so that it never gets
+            // there.
+            Application earlier;
+            earlier.launch();
+            earlier.context.finish();
+        }
         // Runs after the application's destructor. A leak checker would miss the threads that a child does not have.
         static const pid_t parent = getpid();
         std::atexit([] { getpid() == parent ? void() : std::_Exit(0); });

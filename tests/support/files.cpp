@@ -33,7 +33,7 @@ TempFolder::~TempFolder() {
 }
 
 std::filesystem::path TempFolder::write(const std::filesystem::path& name, std::string_view bytes) const {
-    auto file = path_ / name;
+    auto file = (path_ / name).make_preferred();
     std::filesystem::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << bytes;
     return file;

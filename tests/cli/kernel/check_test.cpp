@@ -1,5 +1,6 @@
 #include "outcomes.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 
 #include <clbuf/module.hpp>
 
@@ -12,7 +13,9 @@ using clbuf::test::run_clbuf;
 
 TEST_CASE("check lists kernels, and reports every file's faults by line and column") {
     const clbuf::test::TempFolder folder;
-    const std::string header = folder.write("à part/size.cl", "#define SIZE (4 * N)\r\n").string();
+    // Under Wine, PoCL cannot search a folder with a blank.
+    const auto header =
+        folder.write(clbuf::test::on_windows ? "à-part/size.cl" : "à part/size.cl", "#define SIZE (4 * N)\r\n");
     const std::string good =
         folder
             .write("mes noyaux/bon.cl", "\xEF\xBB\xBF#include \"size.cl\"\r\n"
@@ -21,7 +24,7 @@ TEST_CASE("check lists kernels, and reports every file's faults by line and colu
                                         "barrier(CLK_LOCAL_MEM_FENCE); *out = t[*in]; }\r\n")
             .string();
     const std::string bad = folder.write("mes noyaux/raté.cl", "kernel void k() {\r\n  oops = 1;\r\n}").string();
-    const std::string include = header.substr(0, header.rfind('/'));
+    const std::string include = header.parent_path().string();
 
     const auto passed = run_clbuf({"check", "-DN=16", "-I", include, good});
     check_outcome(passed, 0,

@@ -1,6 +1,7 @@
 #include "os/process.hpp"
 #include "outcomes.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 
 #include <algorithm>
 
@@ -75,7 +76,8 @@ TEST_CASE("--debug finds nothing in right kernels, and checks each combination o
     check_outcome(run_faults(blend + "--debug --sweep FAULT=0,8"), 1, {"data race", "with FAULT=8"});
 }
 
-TEST_CASE("without Oclgrind, --debug names the package") {
+// It empties the PATH, where Windows also finds the DLLs.
+TEST_CASE("without Oclgrind, --debug names the package" * doctest::skip(clbuf::test::on_windows)) {
     const clbuf::test::TempFolder empty;
     check_outcome(run_faults(blend + "--debug", "PATH=" + empty.path().string()), 1, {"install the package oclgrind"});
 }

@@ -1,6 +1,7 @@
 #include "arrays.hpp"
 #include "outcomes.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -87,7 +88,8 @@ TEST_CASE("a mesh gives vertices and triangles") {
 }
 #endif
 
-TEST_CASE("printf shows once, and each timed launch starts from the inputs") {
+// Under Wine, the driver prints past the program's standard output.
+TEST_CASE("printf shows once, and each timed launch starts from the inputs" * doctest::skip(clbuf::test::on_windows)) {
     const auto outcome = run_line("greet --global 1 once=zeros:1 --repeat 5 --timeout 60");
     check_outcome(outcome, 0, {"median of 5"});
     CHECK(outcome.out.starts_with("hello from 0\nonce: "));

@@ -1,5 +1,6 @@
 #include "outcomes.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 
 #include <clbuf/context.hpp>
 
@@ -70,7 +71,8 @@ TEST_CASE("watch reruns on each save, and shows what changed") {
 
 TEST_CASE("watch survives a kernel that crashes or hangs" * doctest::skip(!runs_on_cpu())) {
     WatchedKernel kernel("out[1L << 44] = 1;");
-    kernel.expect({"crashed", "watching"});
+    // Wine does not learn how a driver's own thread died.
+    kernel.expect({clbuf::test::on_windows ? "ended without a result" : "crashed", "watching"});
     kernel.save("out[0] = 5;");
     kernel.expect({"[5, 0]", "watching"});
     kernel.save("1 == 2; while (out[1] == 0) {}");
