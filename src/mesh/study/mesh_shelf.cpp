@@ -1,5 +1,7 @@
 #include "mesh_shelf.hpp"
 
+#include <clbuf/queue.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <string_view>
@@ -61,8 +63,7 @@ std::shared_ptr<MeshShelf::Slot> MeshShelf::slot_for(std::size_t number, bool is
 }
 
 void MeshShelf::with_room(const std::function<void(bool is_alone)>& step, const std::function<void()>& free_more) {
-    // One kernel fills a CPU, and PoCL can abort when a kernel runs on two queues at once.
-    const QueueScope queue(context_.device().type == DeviceType::cpu ? queue_ : Queue(context_));
+    const QueueScope queue(context_);
     std::unique_lock gate(gate_);
     try {
         const std::shared_lock turn(turns_);

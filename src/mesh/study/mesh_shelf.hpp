@@ -2,7 +2,6 @@
 
 #include <clbuf/mesh/batch_work.hpp>
 #include <clbuf/mesh/device_mesh.hpp>
-#include <clbuf/queue.hpp>
 
 #include <list>
 #include <mutex>
@@ -27,7 +26,7 @@ public:
 
     /// `lanes` threads will use it.
     MeshShelf(const Context& context, MeshLoader load, unsigned lanes)
-        : context_(context), queue_(Queue::current(context)), load_(std::move(load)), lanes_(lanes) {}
+        : context_(context), load_(std::move(load)), lanes_(lanes) {}
 
     const Context& context() const noexcept { return context_; }
 
@@ -54,7 +53,6 @@ private:
     std::shared_ptr<Slot> slot_for(std::size_t number, bool is_favoured);
 
     Context context_;
-    Queue queue_;
     MeshLoader load_;
     unsigned lanes_;
     std::mutex mutex_;
