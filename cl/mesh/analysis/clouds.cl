@@ -25,6 +25,7 @@ INLINE bool is_beyond_rim(global const float* tree, global const float* cloud, u
 }
 
 /// Flags the points beyond the cloud's rim and, if `is_behind` is given, those behind their nearest point's normal.
+/// The `tree` is that of the cloud's sites.
 kernel void relate_to_cloud(global const float* points, global const BvhHit* hits, uint count, global const float* tree,
                             global const float* cloud, global const float* normals, uint k, global uchar* is_beyond,
                             global uchar* is_behind) {

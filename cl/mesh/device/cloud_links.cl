@@ -5,6 +5,9 @@
 /// Each point is linked to this many of its neighbours, spread from the nearest to the farthest.
 #define LINKS 8
 
+/// A point's neighbour is a stranger if it lies more than this many of the neighbour's own radii away.
+#define STRANGER 4
+
 /// The neighbours of a point.
 typedef struct {
     /// The distance to the farthest.

@@ -10,9 +10,6 @@
 #define SURETY_SHIFT 28
 #define OPPOSITE_SHIFT 27
 
-/// A point's neighbour is a stranger if it lies more than this many of the neighbour's own radii away.
-#define STRANGER 4
-
 /// Near 1 if the normals face the same side, and near -1 if not. Leaving out their parts along the link keeps that true
 /// around a crease, and gives no say to a link that runs through a thin wall.
 INLINE float agreement(float3 a, float3 b, float3 way) {

@@ -7,9 +7,11 @@ typedef struct {
     float direction1[3], direction2[3];
 } VertexCurvature;
 
-/// Copies the vertices that have a normal. The others become NaN, which a tree leaves out.
-kernel void keep_usable(global const float* points, global const float* normals, uint count, global float* kept) {
-    FOR_SHARE(vertex, count) {
+/// Copies the vertices that have a normal. The others become NaN, which a tree leaves out. `among` may be null.
+kernel void keep_usable(global const float* points, global const float* normals, global const uint* among, uint count,
+                        global float* kept) {
+    FOR_SHARE(i, count) {
+        const uint vertex = among ? among[i] : i;
         vstore3(is_zero(load_point(normals, vertex)) ? (float3)NAN : load_point(points, vertex), vertex, kept);
     }
 }

@@ -3,6 +3,7 @@
 #define CLBUF_MESH_QUADRIC_CL
 
 #include "../bvh/ball.cl"
+#include "../bvh/scatter.cl"
 #include "triangle.cl"
 
 /// A tree of points, and their normals in the tree's order: a row of x, one of y and one of z.
@@ -112,6 +113,41 @@ INLINE void sum_equations(Equations* equations, Support support, float3 point, A
     }
 }
 
+/// The unit normal of the plane through `point` that best fits the ball's points, or zero if they lie on one line.
+INLINE float3 plane_through(Support support, float3 point, float3 facing, float radius) {
+    BvhVector squares = in_each_lane(0), products = squares;
+    BvhBall ball;
+    bvh_start_ball(&ball, support.tree, point, radius);
+    FOR_BALL(leaf, at, &ball, support.tree) {
+        const Neighbours some = load_neighbours(support, &ball, leaf, at);
+        const BvhVector v = some.offset;
+        const BvhFloat weight = weight_facing(some, facing);
+        squares = bvh_minus_times(squares, -weight, (BvhVector){v.x * v.x, v.y * v.y, v.z * v.z});
+        products = bvh_minus_times(products, -weight, (BvhVector){v.y * v.z, v.z * v.x, v.x * v.y});
+    }
+    const float3 direction = thinnest_direction((Scatter){bvh_sums(squares), bvh_sums(products)}, 6);
+    return is_zero(direction) ? direction : unit_of(direction);
+}
+
+/// Whether the ball holds only the ring that `point` is on and one beside it, as at the end of a profile scan.
+INLINE bool holds_two_rings(Support support, float3 point, float3 facing, float radius) {
+    // With a third ring out of reach, the second is about half the radius away, or more.
+    const float3 axis = plane_through(support, point, facing, 0.4f * radius);
+    BvhVector powers = in_each_lane(0);
+    BvhBall ball;
+    bvh_start_ball(&ball, support.tree, point, radius);
+    FOR_BALL(leaf, at, &ball, support.tree) {
+        const Neighbours some = load_neighbours(support, &ball, leaf, at);
+        const BvhFloat along = bvh_dot(some.offset, in_each_lane(axis));
+        powers =
+            bvh_minus_times(powers, -weight_facing(some, facing) * along * along, (BvhVector){1, along, along * along});
+    }
+    // The two sides are equal only if all the points that are off the plane lie equally far along the axis. Half of
+    // an evenly covered disc gives 0.9.
+    const float3 sums = bvh_sums(powers);
+    return sums.y * sums.y > 0.96f * sums.x * sums.z;
+}
+
 typedef struct {
     Axes axes;
     float factors[TERMS];
@@ -154,6 +190,11 @@ INLINE Quadric fit_quadric(Support support, float3 point, float3 normal, float r
         fit.factors[term] = rest / equations.sums[term][term];
     }
     fit.residual = larger(equations.sums[TERMS][TERMS], 0);
+    // Two rings say nothing of the curvature across them, but some ball passes through both, and the fit finds it. They
+    // seem to give less than half the information of an evenly covered disc, so only such fits need looking at.
+    if (is_fitted && fit.information < 0.01f * fit.weight) {
+        is_fitted = !holds_two_rings(support, point, fit.axes.z, radius);
+    }
     // A point that lies far off the patch is no part of that surface.
     fit.information = is_fitted && fabs(fit.factors[TERM_1]) < 0.5f ? fit.information : 0;
     return fit;

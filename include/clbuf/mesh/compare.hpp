@@ -57,7 +57,7 @@ struct CLBUF_MESH_API Comparison {
     /// A direction is missing only if it is along normals and would end on a point cloud.
     std::optional<Deviation> a_to_b;
     std::optional<Deviation> b_to_a;
-    /// The `distance` and the `bound` of Hausdorff, over the directions that were measured.
+    /// The `distance` and the `bound` of Hausdorff, over both directions, even if one has no Deviation.
     double hausdorff = 0;
     double hausdorff_bound = 0;
     /// Set if the options asked for one.

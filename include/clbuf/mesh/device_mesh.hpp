@@ -140,10 +140,13 @@ public:
     const Orientation& orientation() const;
     /// Outward unit normals with element size 3, weighted by the triangles' angles. Welded vertices have theirs in the
     /// first of their group; a vertex with no area around it has zero. A cloud's are those of estimate_normals(), from
-    /// 16 points, or from all that there are.
+    /// 16 sites, or from all that there are.
     BufferView<const float> vertex_normals() const;
     /// The tree of the triangles, or of a cloud's finite points.
     const Bvh& bvh() const;
+    /// The tree of the points that a cloud's surface is judged by, under their own numbers: one of each set of repeats,
+    /// exact or jittered. It is bvh() itself for most clouds, and for any mesh.
+    const Bvh& sites() const;
 
     /// Resizes `is_inside`, and gives 1 for each point that lies inside the union of the solids, else 0.
     /// The points are relative to origin(), with element size 3.

@@ -17,7 +17,8 @@ CLBUF_MESH_API void vertex_normals(const BufferView<const float>& vertices,
 /// How to estimate a point cloud's normals.
 struct NormalOptions {
     /// Each normal is that of the plane that best fits this many nearest points, the point itself among them. Where
-    /// those form a mere row, as on a scanner's line, points up to 16 times as far away join them.
+    /// those form a mere row, as on a scanner's line, points up to 16 times as far away join them. Points that repeat,
+    /// exactly or with a scanner's jitter, count once.
     std::size_t neighbours = 16;
     /// Makes neighbouring normals face the same side, and that the outside. Without it, each may face either way.
     bool oriented = true;

@@ -49,7 +49,7 @@ std::span<const Match> Matcher::match(std::span<const Pose> poses, std::size_t c
     mesh.bvh().closest_points(moved_, hits_,
                               {.max_distance = static_cast<float>(reach * target_.radius), .ordered = true});
     if (target_.is_cloud()) {
-        const double spacing = 1.5 * std::sqrt(target_.area / static_cast<double>(mesh.used_vertices()));
+        const double spacing = 1.5 * std::sqrt(target_.area / static_cast<double>(target_.distinct_points()));
         kernels.match_cloud(range, moved_, hits_, total, scale, mesh.positions(), mesh.vertex_normals(),
                             static_cast<float>(spacing), matches_);
     } else {

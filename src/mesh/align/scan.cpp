@@ -1,8 +1,11 @@
 #include "scan.hpp"
 
+#include "../device/cloud_sites.hpp"
 #include "../device/survey.hpp"
 #include "../geometry/primitives.hpp"
 #include "keypoints.hpp"
+
+#include <clbuf/algorithm/gather_scatter.hpp>
 
 #include <Eigen/Eigenvalues>
 
@@ -11,6 +14,19 @@
 #include <numeric>
 
 namespace clbuf::mesh::alignment {
+namespace {
+
+DeviceMesh without_repeats(const DeviceMesh& mesh) {
+    if (!detail::has_repeats(mesh)) {
+        return mesh;
+    }
+    const Context context = mesh.context();
+    BufferGPU<float> sites(context, mesh.sites().point_count(), uninitialized, {.element_size = 3, .name = "sites"});
+    gather(mesh.positions(), mesh.sites().order(), sites, OutOfRange::skip);
+    return {std::move(sites), BufferGPU<std::uint32_t>(context, 0, {.element_size = 3})};
+}
+
+} // namespace
 
 Scan::Scan(const DeviceMesh& device_mesh) : mesh(device_mesh), sampler_(device_mesh, detail::core_only) {
     const std::vector<Point> points = draw_points(usual_samples);
@@ -56,6 +72,9 @@ Point Scan::centroid() const {
 }
 
 std::size_t Scan::distinct_points() const {
+    if (is_cloud()) {
+        return mesh.sites().point_count();
+    }
     return sampler_.has_area() ? std::numeric_limits<std::size_t>::max() : mesh.used_vertices();
 }
 
@@ -67,7 +86,8 @@ std::vector<Point> Scan::draw_points(std::size_t count) const {
         std::ranges::transform(drawn, std::back_inserter(points), detail::widened);
     } else {
         // Where most points are missing, it takes more draws to find as many.
-        points = detail::sample_vertices(mesh, count * (mesh.positions().count() / mesh.used_vertices()));
+        const DeviceMesh distinct = without_repeats(mesh);
+        points = detail::sample_vertices(distinct, count * (distinct.positions().count() / distinct.used_vertices()));
         std::erase_if(points, [&](const Point& p) { return detail::gap_between(mesh.core_bounds(), {p, p}) > 0; });
     }
     // A stride at the golden section visits every point once, and spreads each prefix evenly.

@@ -23,32 +23,32 @@ double aligning_share(const CompareOptions& options) {
     return options.align ? 0.3 : 0;
 }
 
-/// Fills in both directions, the Hausdorff distance, and the areas of the meshes that were sources.
+/// Fills in both directions, the Hausdorff distance, and the meshes' areas.
 void measure_both_ways(Comparison& result, const Sides& sides, const CompareOptions& options, const Monitor& monitor) {
     const Transform a_onto_b = result.alignment ? result.alignment->transform : Transform{};
     for (const bool is_a : {true, false}) {
-        if (options.along_normals && sides.is_cloud(!is_a)) {
-            continue;
-        }
+        // No ray can hit a cloud, but the Hausdorff distance needs the closest points of that direction too.
+        const bool has_figures = !(options.along_normals && sides.is_cloud(!is_a));
         const Transform placement = is_a ? a_onto_b : a_onto_b.inverse();
         const Transform to_b = is_a ? Transform{} : a_onto_b;
-        CompareOptions in_target_units = options;
+        CompareOptions in_target_units = has_figures ? options : CompareOptions{};
         in_target_units.max_distance /= to_b.scale;
         detail::Measurements measured =
             sides.measure(is_a, placement, in_target_units, is_a ? monitor.part(0, 0.5) : monitor.part(0.5, 1));
         result.hausdorff = std::max<double>(result.hausdorff, static_cast<float>(to_b.scale * measured.peaks.all));
         result.hausdorff_bound = std::max({result.hausdorff_bound, result.hausdorff, to_b.scale * measured.bound});
         (is_a ? result.a : result.b).area = measured.area / (placement.scale * placement.scale);
-        (is_a ? result.a_to_b : result.b_to_a) = detail::summarise(
-            std::move(measured), options, to_b, [&](std::size_t i) { return placement(sides.vertex(is_a, i)); });
+        if (has_figures) {
+            (is_a ? result.a_to_b : result.b_to_a) = detail::summarise(
+                std::move(measured), options, to_b, [&](std::size_t i) { return placement(sides.vertex(is_a, i)); });
+        }
     }
     monitor.report(1);
 }
 
-/// The area is found here only if the mesh may never be a source.
-MeshSummary summary_of(const DeviceMesh& mesh, const CompareOptions& options) {
-    return {mesh.used_vertices(), mesh.missing_vertices(), mesh.triangles().count(),
-            options.along_normals && !mesh.triangles().empty() ? mesh.area() : 0};
+/// The area comes later, with the measurements.
+MeshSummary summary_of(const DeviceMesh& mesh) {
+    return {mesh.used_vertices(), mesh.missing_vertices(), mesh.triangles().count(), 0};
 }
 
 MeshSummary summary_of(const Mesh& mesh) {
@@ -63,8 +63,8 @@ void compare_whole(Comparison& result, DeviceMesh a, DeviceMesh b, const Compare
     if (options.align) {
         result.alignment = align(a, b, *options.align, monitor.part(0, aligning_share(options)));
     }
-    result.a = summary_of(a, options);
-    result.b = summary_of(b, options);
+    result.a = summary_of(a);
+    result.b = summary_of(b);
     const Sides sides{[&](bool is_a) { return (is_a ? a : b).triangles().empty(); },
                       [&](bool is_a, const Transform& placement, const CompareOptions& how, const Monitor& part) {
                           DeviceMesh& target = is_a ? b : a;

@@ -64,9 +64,9 @@ Meter::Meter(const DeviceMesh& mesh, bool is_signed) : mesh_(mesh), is_signed_(i
         throw ArgumentError("the mesh has no vertices");
     }
     if (mesh.triangles().empty()) {
-        is_signed_ = is_signed && mesh.used_vertices() >= cloud_neighbours;
+        is_signed_ = is_signed && mesh.sites().point_count() >= cloud_neighbours;
         mesh.vertex_normals();
-        mesh.bvh();
+        mesh.sites();
         return;
     }
     // The topology's tables are gone again before the tree takes its memory.
@@ -116,8 +116,8 @@ void Meter::measure_pass(const Queries& queries, std::size_t first, std::size_t 
     BufferGPU<std::uint8_t> is_beyond(context, is_cloud ? count : 0, {.name = "points beyond the rim"});
     if (is_cloud) {
         context.cached<CloudKernels>().relate_to_cloud(
-            range, placed, hits, count, mesh_.bvh().data(), mesh_.positions(), mesh_.vertex_normals(),
-            std::min(cloud_neighbours, mesh_.used_vertices()), is_beyond, is_negative);
+            range, placed, hits, count, mesh_.sites().data(), mesh_.positions(), mesh_.vertex_normals(),
+            std::min(cloud_neighbours, mesh_.sites().point_count()), is_beyond, is_negative);
     } else if (is_signed_) {
         find_negative(placed, hits, is_negative);
     }

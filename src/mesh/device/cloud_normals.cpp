@@ -1,5 +1,6 @@
 #include <clbuf/mesh/normals.hpp>
 
+#include "cloud_sites.hpp"
 #include "quantities.hpp"
 
 #include <clbuf/algorithm.hpp>
@@ -111,8 +112,9 @@ BufferGPU<float> fit_normals(const Bvh& tree, const In<float>& points, const Nor
                            {.name = "points' links"});
     BufferGPU<CloudPatch> patches(context, options.oriented ? points.count() : 0, uninitialized,
                                   {.name = "points' patches"});
-    bvh::program_for<PlaneKernels>(context, options.neighbours)
-        .fit_planes(range, tree.data(), points, tree.order(), count, options.neighbours, normals, links, patches);
+    const std::size_t neighbours = std::min(options.neighbours, count);
+    bvh::program_for<PlaneKernels>(context, neighbours)
+        .fit_planes(range, tree.data(), points, tree.order(), count, neighbours, normals, links, patches);
     if (options.oriented) {
         context.cached<CloudSideKernels>().weigh_links(range, points, normals, patches, tree.order(), count, links);
         const BufferGPU<Index> labels = grow_regions(tree.order(), links, points.count(), options.monitor.part(0.5, 1));
@@ -122,11 +124,16 @@ BufferGPU<float> fit_normals(const Bvh& tree, const In<float>& points, const Nor
     return normals;
 }
 
+BufferGPU<float> normals_from_sites(const Bvh& cloud, const Bvh& sites, const In<float>& points,
+                                    const NormalOptions& options) {
+    return has_repeats(cloud, sites, points) ? share_normals(cloud, sites, points, fit_normals(sites, points, options))
+                                             : fit_normals(cloud, points, options);
+}
+
 } // namespace
 
 BufferGPU<float> find_cloud_normals(const DeviceMesh& mesh) {
-    return fit_normals(mesh.bvh(), mesh.positions(),
-                       {.neighbours = std::min(NormalOptions{}.neighbours, mesh.bvh().point_count())});
+    return normals_from_sites(mesh.bvh(), mesh.sites(), mesh.positions(), {});
 }
 
 } // namespace detail
@@ -138,9 +145,10 @@ void estimate_normals(const BufferView<const float>& points, BufferGPU<float>& n
     if (!points.empty()) {
         bvh::check_nearest(tree, options.neighbours, detail::fewest_for_a_plane);
     }
+    const std::optional<Bvh> sites = detail::find_sites(tree, points);
     options.monitor.report(0.1);
     // Made apart, so that an error or a cancellation leaves `normals` as they were.
-    const BufferGPU<float> fitted = detail::fit_normals(tree, points, options);
+    const BufferGPU<float> fitted = detail::normals_from_sites(tree, sites ? *sites : tree, points, options);
     options.monitor.report(1);
     normals.resize(points.count(), uninitialized);
     normals.copy_from(fitted);

@@ -1,6 +1,6 @@
 #include <clbuf/mesh/curvature.hpp>
 
-#include "launch.hpp"
+#include "cloud_sites.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -39,7 +39,7 @@ struct CurvatureKernels {
         : module(bvh::load_program(context, "mesh/device/curvature.cl", bvh::Leaves::points)) {}
 
     Module module;
-    TypedKernel<In<float>, In<float>, Count, Out<float>> keep_usable{module, "keep_usable"};
+    TypedKernel<In<float>, In<float>, In<Index>, Count, Out<float>> keep_usable{module, "keep_usable"};
     TypedKernel<In<float>, In<Index>, Count, Count, Out<float>> sample_points{module, "sample_points"};
     TypedKernel<In<float>, In<Index>, Count, float, Out<float>> thin_points{module, "thin_points"};
     TypedKernel<In<float>, In<Index>, Count, Count, Out<float>> line_up_normals{module, "line_up_normals"};
@@ -59,12 +59,16 @@ BufferGPU<float> room_for_points(const Context& context, std::size_t count) {
     return {context, count, uninitialized, {.element_size = 3, .name = "points to fit"}};
 }
 
-/// The tree of the vertices that have a normal.
-Bvh usable_vertices(const DeviceMesh& mesh) {
+/// The tree of the vertices that have a normal: of those `among` the list, or of all if it is empty.
+Bvh usable_vertices(const DeviceMesh& mesh, const In<Index>& among) {
     const Context context = mesh.context();
     BufferGPU<float> kept = room_for_points(context, mesh.positions().count());
-    context.cached<CurvatureKernels>().keep_usable(bvh::shared_range(context, kept.count()), mesh.positions(),
-                                                   mesh.vertex_normals(), kept.count(), kept);
+    if (!among.empty()) {
+        kept.fill(no_curvature);
+    }
+    const std::size_t count = among.empty() ? kept.count() : among.count();
+    context.cached<CurvatureKernels>().keep_usable(bvh::shared_range(context, count), mesh.positions(),
+                                                   mesh.vertex_normals(), among, count, kept);
     return {context, kept};
 }
 
@@ -94,7 +98,8 @@ FitSupport thinned_support(const DeviceMesh& mesh, const In<Index>& order, doubl
 class CurvatureFitter {
 public:
     CurvatureFitter(const DeviceMesh& mesh, bool widens)
-        : mesh_(mesh), context_(mesh.context()), widens_(widens), usable_(usable_vertices(mesh)),
+        : mesh_(mesh), context_(mesh.context()), widens_(widens), has_repeats_(has_repeats(mesh)),
+          usable_(usable_vertices(mesh, has_repeats_ ? mesh.sites().order() : null_buffer<Index>(context_).view())),
           has_fitted_(context_, 1) {
         if (count() < spacing_points) {
             throw ArgumentError(
@@ -133,11 +138,15 @@ public:
         BufferGPU<VertexCurvature> results(context_, mesh_.positions().count(), uninitialized, {.name = "curvature"});
         results.fill(VertexCurvature{no_curvature, no_curvature, no_curvature, no_curvature, nowhere, nowhere});
 
+        // Repeats are no part of any fit, but each gets a value.
+        const std::optional<Bvh> with_repeats =
+            has_repeats_ ? std::optional(usable_vertices(mesh_, mesh_.bvh().order())) : std::nullopt;
+        const In<Index> order = (with_repeats ? *with_repeats : usable_).order();
         const std::size_t batch = bvh::is_cpu(context_) ? 1 << 16 : 1 << 20;
         bool has_fitted = false;
-        for (std::size_t first = 0; first < count(); first += batch) {
-            monitor.report(static_cast<double>(first) / static_cast<double>(count()));
-            launch(usable_.order().view(first, std::min(batch, count() - first)), 1, radius, results,
+        for (std::size_t first = 0; first < order.count(); first += batch) {
+            monitor.report(static_cast<double>(first) / static_cast<double>(order.count()));
+            launch(order.view(first, std::min(batch, order.count() - first)), 1, radius, results,
                    null_buffer<float>(context_).view());
             has_fitted = read_one(has_fitted_) != 0;
         }
@@ -173,6 +182,7 @@ private:
     DeviceMesh mesh_;
     Context context_;
     bool widens_;
+    bool has_repeats_;
     Bvh usable_;
     std::optional<FitSupport> support_;
     BufferGPU<Index> has_fitted_;

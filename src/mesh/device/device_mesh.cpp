@@ -2,6 +2,7 @@
 
 #include "../bvh/checks.hpp"
 #include "../geometry/primitives.hpp"
+#include "cloud_sites.hpp"
 #include "linking.hpp"
 #include "orientation.hpp"
 #include "quantities.hpp"
@@ -77,6 +78,8 @@ struct DeviceMesh::State {
         std::optional<Orientation> orientation;
         std::optional<BufferGPU<float>> normals;
         std::optional<Bvh> tree;
+        /// Once computed, it holds nothing if `tree` serves.
+        std::optional<std::optional<Bvh>> sites;
     } geometry;
 };
 
@@ -131,6 +134,7 @@ void DeviceMesh::update_positions(const std::function<void(const BufferView<floa
 
 void DeviceMesh::drop_tree() {
     state_->geometry.tree.reset();
+    state_->geometry.sites.reset();
 }
 
 BufferView<const std::uint32_t> DeviceMesh::welded_triangles() const {
@@ -200,6 +204,12 @@ const Bvh& DeviceMesh::bvh() const {
     return state_->kept(state_->geometry.tree, [&] {
         return triangles().empty() ? Bvh(context(), positions()) : Bvh(context(), positions(), triangles());
     });
+}
+
+const Bvh& DeviceMesh::sites() const {
+    const std::optional<Bvh>& thinned =
+        state_->kept(state_->geometry.sites, [&] { return detail::find_sites(bvh(), positions()); });
+    return thinned ? *thinned : bvh();
 }
 
 void DeviceMesh::contains(const BufferView<const float>& points, BufferGPU<std::uint8_t>& is_inside) const {

@@ -1,6 +1,7 @@
 mesh_sources += files(
   'bodies.cpp',
   'cloud_normals.cpp',
+  'cloud_sites.cpp',
   'curvature.cpp',
   'device_mesh.cpp',
   'inside.cpp',

@@ -42,7 +42,7 @@ BufferGPU<Match> find_matches(const DeviceMesh& mesh, const In<float>& points, c
     };
     if (mesh.triangles().empty()) {
         // A surface's area is of the order of its box's squared diagonal, and its points are spread over that.
-        const double spacing = 1.5 * mesh.core_bounds().diagonal() / std::sqrt(mesh.used_vertices());
+        const double spacing = 1.5 * mesh.core_bounds().diagonal() / std::sqrt(mesh.sites().point_count());
         describe(null_buffer<std::uint32_t>(context), null_buffer<std::uint32_t>(context),
                  null_buffer<std::uint8_t>(context), mesh.vertex_normals(), static_cast<float>(spacing));
     } else {

@@ -78,6 +78,12 @@ TEST_CASE("point clouds align from any pose, with each other and with meshes") {
     }
 }
 
+TEST_CASE("a cloud of many frames aligns as one frame does") {
+    Trial trial = make_trial(potato(), overlapping(0.6), 1);
+    trial.fixed = repeated(trial.fixed, 20, {1e-4, 1e-4, 1e-4});
+    check_solved(trial, 0.004);
+}
+
 TEST_CASE("neither the winding nor the units of a scan matter") {
     Trial trial = make_trial(transformed(potato(), {.scale = 1e-12}), {0.4, 1}, 2);
     trial.moving = reversed(trial.moving);

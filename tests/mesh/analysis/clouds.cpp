@@ -61,6 +61,35 @@ TEST_CASE("two clouds compare by nearest points, with an overlap that ends at th
     }
 }
 
+TEST_CASE("a cloud's repeated points change neither the signs nor the overlap") {
+    const Mesh below = scattered(1000, 0.5, -0.05);
+    const Mesh once = scattered(1500, 0, 0);
+    const auto measure = [&](const Mesh& cloud) {
+        return *compare(shared_context(), below, cloud, {.is_signed = true}).a_to_b;
+    };
+    const auto beyond_rim = [](const Deviation& found) { return std::ranges::count(found.on_boundary, 1); };
+    const auto expected = beyond_rim(measure(once));
+    CHECK(std::abs(expected - 500) < 50);
+    for (const Mesh& cloud : {repeated(once, 2), repeated(once, 20), repeated(once, 6, {1e-4, 1e-4, 1e-4}),
+                              repeated(once, 20, {2e-3, 2e-3, 2e-3}), repeated(once, 50, {0, 0, 1e-3})}) {
+        CAPTURE(cloud.vertices.size());
+        const Deviation found = measure(cloud);
+        CHECK(std::ranges::max(found.distances) < 0);
+        CHECK(std::abs(beyond_rim(found) - expected) < 20);
+    }
+}
+
+TEST_CASE("the gaps between a scanner's lines are no rims") {
+    Mesh lines;
+    for (int line = 0; line <= 20; ++line) {
+        for (int step = 0; step <= 600; ++step) {
+            lines.vertices.push_back({step / 600.0, line / 20.0, 0});
+        }
+    }
+    const Deviation found = *compare(shared_context(), scattered(1000, 0, 0.01), lines).a_to_b;
+    CHECK(std::ranges::count(found.on_boundary, 1) < 20);
+}
+
 TEST_CASE("a mesh is measured against a cloud by area, with signs from the cloud's normals") {
     const Comparison result = compare(shared_context(), transformed(ball(12), {.scale = 0.8}),
                                       {.vertices = ball(30).vertices}, {.is_signed = true});
@@ -86,6 +115,16 @@ TEST_CASE("a cloud's rays follow its estimated normals, and none ends on it") {
     CHECK_FALSE(result.a_to_b);
     CHECK(result.a.area == Approx(std::numbers::sqrt2));
     CHECK(result.b_to_a->distances[7] == Approx(1 + cloud.vertices[7][0]));
+}
+
+TEST_CASE("rays along normals leave the Hausdorff distance two-sided") {
+    const Mesh square = flat_sheet(3, 0, 0);
+    const Mesh middle{.vertices = {{0.5, 0.5, 0}, {0.501, 0.5, 0}, {0.5, 0.501, 0}}};
+    for (const auto& [a, b] : {std::pair{square, middle}, {middle, square}}) {
+        const Comparison result = compare(shared_context(), a, b, {.along_normals = true});
+        CHECK(result.hausdorff == Approx(std::sqrt(0.5)));
+        CHECK(result.hausdorff_bound >= result.hausdorff);
+    }
 }
 
 TEST_CASE("a point over a cloud, and one beyond it [small]") {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <random>
 
 namespace clbuf::test::shapes {
 
@@ -169,6 +170,20 @@ inline mesh::Transform motion(double degrees, mesh::Point axis, const mesh::Poin
               {k * x * z - s * y, k * y * z + s * x, c + k * z * z}}},
             shift,
             scale};
+}
+
+/// A cloud of `frames` copies of the points, one after the other, each with its own Gaussian noise along each axis.
+inline mesh::Mesh repeated(const mesh::Mesh& cloud, int frames, const mesh::Point& jitter = {}) {
+    std::mt19937 random(1);
+    std::normal_distribution<double> noise;
+    mesh::Mesh all;
+    for (int frame = 0; frame < frames; ++frame) {
+        for (const auto [x, y, z] : cloud.vertices) {
+            all.vertices.push_back(
+                {x + jitter[0] * noise(random), y + jitter[1] * noise(random), z + jitter[2] * noise(random)});
+        }
+    }
+    return all;
 }
 
 } // namespace clbuf::test::shapes

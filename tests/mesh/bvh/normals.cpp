@@ -115,7 +115,7 @@ TEST_CASE("an open shell faces its convex side, and a terrain up") {
     CHECK(share_within(Points(valley.size(), {0, 0, 1}), estimated(shared_context(), valley), 0.95) == 1);
 }
 
-TEST_CASE("a scan whose lines lie far apart, or whose points repeat, has the surface's normals") {
+TEST_CASE("a scan whose lines lie far apart has the surface's normals") {
     Sampled lines = sampled_torus(40'000, 0, 1);
     for (std::size_t i = 0; i < lines.points.size(); ++i) {
         const float around = std::atan2(lines.points[i][1], lines.points[i][0]);
@@ -123,12 +123,28 @@ TEST_CASE("a scan whose lines lie far apart, or whose points repeat, has the sur
         lines.normals[i] = {std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up)};
     }
     CHECK(share_within(lines.normals, estimated(shared_context(), lines.normals), 0.98) > 0.995);
+}
 
-    Points repeated;
-    for (const Float3& point : sampled_torus(3000, 0, 1).points) {
-        repeated.insert(repeated.end(), 6, point);
+TEST_CASE("a point has the same normal however often it and its neighbours repeat [small]") {
+    const Points once = sampled_torus(80, 0, 1).points;
+    Points repeated = once;
+    repeated.insert(repeated.end(), 20, once[0]);
+    repeated.insert(repeated.end(), once.begin(), once.begin() + 40);
+    for_each_form([&](const Context& context) {
+        Points expected = estimated(context, once);
+        const Points normals = expected;
+        expected.insert(expected.end(), 20, normals[0]);
+        expected.insert(expected.end(), normals.begin(), normals.begin() + 40);
+        CHECK(share_within(expected, estimated(context, repeated), 0.9999) == 1);
+    });
+}
+
+TEST_CASE("a cloud that is clean, or that no thinning makes a surface, keeps all its points as sites") {
+    for (const Points& points : {sampled_torus(3000, 3, 1, 0.03F).points, random_points(3000, 1)}) {
+        const mesh::DeviceMesh cloud(on_device(shared_context(), points),
+                                     BufferGPU<std::uint32_t>(shared_context(), 0, {.element_size = 3}));
+        CHECK(cloud.sites().point_count() == points.size());
     }
-    CHECK(share_within(repeated, estimated(shared_context(), repeated), 0.98) > 0.99);
 }
 
 TEST_CASE("points on one line or in one place have no normal") {

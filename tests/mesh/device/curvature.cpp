@@ -104,6 +104,40 @@ TEST_CASE("a ball, a cylinder and a torus have their curvatures, up to seams and
     CHECK(worst_error(as_cloud(ring_torus())) < 0.02);
 }
 
+TEST_CASE("every repeat of a cloud's point has the surface's curvature") {
+    for (const double jitter : {0.0, 1e-4}) {
+        CHECK(worst_error({repeated(ball(20), 20, {jitter, jitter, jitter}), unit_ball(2).truth}) < 0.02);
+    }
+}
+
+TEST_CASE("the last two rings of a profile scan are not taken for a ball") {
+    for (const auto& [length, slope] : {std::pair{4.0, 0.0}, {9.0, 0.0}, {4.0, 0.3}, {2.0, 0.6}}) {
+        Mesh rings;
+        for (int ring = 0; ring < 10; ++ring) {
+            for (int step = 0; step < 300; ++step) {
+                const double z = length * ring / 10;
+                const double angle = full_turn * step / 300;
+                rings.vertices.push_back({(1 + slope * z) * std::cos(angle), (1 + slope * z) * std::sin(angle), z});
+            }
+        }
+        Mesh tube = rings;
+        for (std::uint32_t vertex = 0; vertex + 300 < tube.vertices.size(); ++vertex) {
+            const std::uint32_t next = vertex / 300 * 300 + (vertex + 1) % 300;
+            tube.triangles.insert(tube.triangles.end(),
+                                  {{vertex, next, next + 300}, {vertex, next + 300, vertex + 300}});
+        }
+        for (const Mesh& scan : {tube, rings}) {
+            CAPTURE(scan.vertices.back()[0]);
+            CAPTURE(scan.vertices.back()[2]);
+            CAPTURE(scan.triangles.size());
+            const std::vector<VertexCurvature> found = curvatures(scan);
+            CHECK(std::ranges::count_if(found, [](const VertexCurvature& v) { return std::abs(v.k2) > 0.15 * v.k1; }) ==
+                  0);
+            CHECK(std::ranges::count_if(found, [](const VertexCurvature& v) { return v.k1 > 0; }) >= 2400);
+        }
+    }
+}
+
 TEST_CASE("the directions run around a cylinder and along it, and the other figures follow from k1 and k2") {
     const Mesh cylinder = open_cylinder().mesh;
     const std::vector<VertexCurvature> found = curvatures(cylinder);

@@ -202,9 +202,8 @@ std::string report_text(const Report& report) {
     // Figures that come from samples have fewer digits that mean anything.
     return text + table_text("By area", surface_of(comparison.a_to_b), surface_of(comparison.b_to_a), signs, 4) +
            table_text("By vertices", comparison.a_to_b, comparison.b_to_a, signs, 7) +
-           fmt::format("\nHausdorff distance{}: {:.7g}, and at most {:.7g}\n",
-                       comparison.a_to_b && comparison.b_to_a ? "" : ", from the point cloud only",
-                       comparison.hausdorff, comparison.hausdorff_bound) +
+           fmt::format("\nHausdorff distance: {:.7g}, and at most {:.7g}\n", comparison.hausdorff,
+                       comparison.hausdorff_bound) +
            inspection_text(report);
 }
 
