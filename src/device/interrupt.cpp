@@ -12,15 +12,16 @@ namespace {
 
 thread_local InterruptScope::Check interrupt_check = nullptr;
 
-/// OpenCL has no wait with a time limit, but a future has.
-std::future<void> end_of(const cl::Event& event) {
-    auto promise = std::make_unique<std::promise<void>>();
+/// OpenCL has no wait with a time limit, but a future has. Wine has no callbacks, so there the caller keeps the promise
+/// unfulfilled, and its polls find the end.
+std::future<void> end_of(const cl::Event& event, std::unique_ptr<std::promise<void>>& promise) {
     std::future<void> end = promise->get_future();
     const auto fulfil = [](cl_event, cl_int, void* given) {
         std::unique_ptr<std::promise<void>>(static_cast<std::promise<void>*>(given))->set_value();
     };
-    check(clSetEventCallback(event(), CL_COMPLETE, fulfil, promise.get()), "clSetEventCallback");
-    static_cast<void>(promise.release()); // NOLINT(bugprone-unused-return-value): the callback owns it now
+    if (clSetEventCallback(event(), CL_COMPLETE, fulfil, promise.get()) == CL_SUCCESS) {
+        static_cast<void>(promise.release()); // NOLINT(bugprone-unused-return-value): the callback owns it now
+    }
     return end;
 }
 
@@ -46,7 +47,8 @@ cl_int await_or_interrupt(const cl::Event& event, const Device& device, WaitPoli
                  [&] { return has_ended(event) || (std::this_thread::yield(), false); });
     }
     if (!has_ended(event)) {
-        const std::future<void> end = end_of(event);
+        auto promise = std::make_unique<std::promise<void>>();
+        const std::future<void> end = end_of(event, promise);
         const auto pause = [&] { return std::clamp<Clock::duration>((Clock::now() - start) / 50, 1ms, interval); };
         Clock::time_point checked = start;
         while (end.wait_for(pause()) == std::future_status::timeout && !has_ended(event)) {

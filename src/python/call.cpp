@@ -50,6 +50,7 @@ void check_signals_in_wait() {
     check_signals();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a lack of memory can make the report of a Python error throw.
 void pass_on_messages() noexcept {
     Interpreter& shared = interpreter();
     if (!shared.has_messages.exchange(false)) {
@@ -109,7 +110,7 @@ Entry::Entry() {
     ++interpreter().busy;
 }
 
-Entry::~Entry() {
+Entry::~Entry() { // NOLINT(bugprone-exception-escape): as for pass_on_messages.
     pass_on_messages();
     --interpreter().busy;
 }

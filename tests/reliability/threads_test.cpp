@@ -53,7 +53,7 @@ TEST_CASE("eight threads share one context and one kernel [threads]") {
 }
 
 TEST_CASE("one kernel runs on two queues at once, over growing ranges") {
-    const Context context = test::shared_context();
+    const Context& context = test::shared_context();
     const Kernel linger = Module::load(context, CLBUF_SOURCE_DIR "/tests/reliability/kernels.cl").kernel("linger");
     const std::array queues{Queue(context), Queue(context)};
     std::array results{BufferGPU<std::uint32_t>(context, 1), BufferGPU<std::uint32_t>(context, 1)};

@@ -96,7 +96,9 @@ File create_file(const fs::path& path) {
     return {std::fopen(path.c_str(), "ab"), std::fclose};
 }
 
-const std::vector<std::string>& command_of(const std::vector<std::string>& words) {
+/// Boost takes each word's first letter, so an empty word is given its terminator as one.
+std::vector<std::string> command_of(std::vector<std::string> words) {
+    std::replace(words.begin(), words.end(), std::string(), std::string(1, '\0'));
     return words;
 }
 
@@ -202,7 +204,8 @@ Process::Process(std::vector<std::string> words, const ProcessOptions& options) 
     words[0] = program->string();
     bp::basic_environment<NativeChar> environment = bp::basic_native_environment<NativeChar>();
     for (const auto& [name, value] : options.environment) {
-        environment[fs::path(name).native()] = fs::path(value).native();
+        // Boost's `operator[]` reads past the end of shorter variables.
+        environment.set(fs::path(name).native(), fs::path(value).native());
     }
     if (options.channel != nullptr) {
         set_inherited(options.channel->pipes_->outgoing.native_source(), true);

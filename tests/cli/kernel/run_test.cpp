@@ -131,8 +131,9 @@ TEST_CASE("wrong usage names the cause and the choices") {
     check_outcome(run_line(line + "in=iota:5"), 2, {"'in' is given twice"});
     check_outcome(run_line("add --global 4 in=iota:4 out=zeros:4 amount=1 count=-1"), 2,
                   {"uint count", "'-1'", "uint32"});
-    check_outcome(clbuf::test::run_clbuf({"run", CLBUF_SOURCE_DIR "/tests/kernel/types.cl", "records", "--global", "1",
-                                          "a=2", "b=null", "c=null", "d=null", "e=null"}),
+    const std::string types = CLBUF_SOURCE_DIR "/tests/kernel/types.cl";
+    check_outcome(clbuf::test::run_clbuf(
+                      {"run", types, "records", "--global", "1", "a=2", "b=null", "c=null", "d=null", "e=null"}),
                   2, {"Padded", "float:2"});
     check_outcome(run_line("shift --global 1 points=iota:1 by=1,2 factor=float:2"), 1, {"float3 by", "float32[2]"});
 }

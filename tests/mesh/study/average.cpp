@@ -35,8 +35,7 @@ Average average_of(const Mesh& start, std::size_t count, const MeshLoader& load,
 TEST_CASE("the average of flat sheets lies at their mean height, with their standard deviation [small]") {
     // The third differs from the others everywhere, which makes it no outlier.
     const auto load = [](std::size_t scan) { return flat_sheet(2, scan == 3 ? 5 : 0, scan == 2 ? 0.03 : 0); };
-    // Oclgrind cannot run kernels from two threads.
-    const Average result = average_of(load(0), 4, load, {.align = std::nullopt, .loading_threads = 0});
+    const Average result = average_of(load(0), 4, load, {.align = std::nullopt});
     CHECK(result.has_settled);
     for (std::size_t vertex = 0; vertex < 9; ++vertex) {
         CHECK(result.mesh.vertices[vertex][2] == doctest::Approx(0.01).epsilon(1e-3).scale(0));

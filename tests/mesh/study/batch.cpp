@@ -40,10 +40,9 @@ void check_entry(const std::optional<BatchEntry>& entry, const Mesh& from, const
 } // namespace
 
 TEST_CASE("a batch of two cubes [small]") {
-    // Oclgrind cannot run kernels from two threads.
     const BatchResult result =
         compare_batch({&shared_context(), 1}, 2, [](std::size_t i) { return cube(i == 0 ? 1 : 3); },
-                      {.reference = 1, .loading_threads = 0, .by_area = false});
+                      {.reference = 1, .by_area = false});
     CHECK(result.at(0, 1)->all.mean == doctest::Approx(2));
     CHECK(result.at(0, 1)->overlap.max == doctest::Approx(2));
     CHECK_FALSE(result.at(1, 0));
