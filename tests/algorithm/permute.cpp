@@ -1,4 +1,5 @@
 #include "algorithm/shapes.hpp"
+#include "support/contexts.hpp"
 #include "support/errors.hpp"
 
 #include <numeric>
@@ -179,7 +180,7 @@ TEST_CASE("moves name what is wrong with their arguments") {
 }
 
 TEST_CASE("views past 4 GiB, and counts past 2^32, work" *
-          doctest::skip(select_device().max_allocation < (5ULL << 30U))) {
+          doctest::skip(test::skips_slow_cases() || select_device().max_allocation < (5ULL << 30U))) {
     constexpr std::size_t count = (std::size_t{1} << 32) + 5;
     const Context context;
     BufferGPU<std::uint8_t> flags(context, count);

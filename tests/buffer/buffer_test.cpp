@@ -108,7 +108,8 @@ TEST_CASE("sizes that cannot be are refused, and nothing is lost") {
     CHECK(values.download() == std::vector{1, 2});
 }
 
-TEST_CASE("offsets above 4 GiB reach their own bytes" * doctest::skip(select_device().max_allocation < (5ULL << 30U))) {
+TEST_CASE("offsets above 4 GiB reach their own bytes" *
+          doctest::skip(test::skips_slow_cases() || select_device().max_allocation < (5ULL << 30U))) {
     constexpr std::size_t beyond = (std::size_t{1} << 32U) + 5;
     BufferGPU<std::uint8_t> bytes(Context({.guard = false}), beyond + 3, uninitialized);
     bytes.view(5, 3).fill(1);

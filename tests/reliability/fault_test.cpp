@@ -54,7 +54,7 @@ std::size_t fail_each(Call kind, bool for_good, const std::function<void()>& job
 
 } // namespace
 
-TEST_CASE("each allocation and each command of a comparison may fail") {
+TEST_CASE("each allocation and each command of a comparison may fail" * doctest::skip(test::skips_slow_cases())) {
     for (const ContextOptions& options :
          {test::with_shared_memory(true), test::with_shared_memory(false, {.pooling = false})}) {
         {
@@ -99,7 +99,8 @@ TEST_CASE("each allocation and each command on an image may fail") {
     CHECK(live_references() == 0);
 }
 
-TEST_CASE("each build of a comparison may fail, and so may each step of setting up") {
+TEST_CASE("each build of a comparison may fail, and so may each step of setting up" *
+          doctest::skip(test::skips_slow_cases())) {
     const double expected = compare_files(Context());
     std::optional<Context> context;
     const auto job = [&] { check_equal(compare_files(context.emplace()), expected); };

@@ -11,6 +11,11 @@ ContextOptions test_options(ContextOptions options) {
     return options;
 }
 
+bool skips_slow_cases() {
+    const char* slow = std::getenv("CLBUF_TEST_SLOW");
+    return slow == nullptr || std::string_view(slow) != "1";
+}
+
 const Context& shared_context() {
     static const Context context(test_options());
     return context;

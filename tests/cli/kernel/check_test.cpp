@@ -1,4 +1,5 @@
 #include "outcomes.hpp"
+#include "support/contexts.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
 
@@ -50,7 +51,7 @@ TEST_CASE("check says what typedefs stand for, and run takes and prints them as 
                   0, {"matrix: float32[2, 4]  min 0  max 8", "rows: float32[2, 3]"});
 }
 
-TEST_CASE("all of cl/ passes check, with no warning") {
+TEST_CASE("all of cl/ passes check, with no warning" * doctest::skip(clbuf::test::skips_slow_cases())) {
     namespace fs = std::filesystem;
     const fs::path root = CLBUF_SOURCE_DIR "/cl";
     std::set<fs::path> unchecked;
