@@ -5,6 +5,7 @@
 #include "base/opencl.hpp"
 #include "base/text.hpp"
 #include "device/quirks.hpp"
+#include "os/os.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -74,14 +75,25 @@ Device read_facts(const cl::Device& handle, std::size_t number) {
     return device;
 }
 
-std::vector<Device> detect_devices() {
-    watch_for_forks();
+std::vector<cl::Platform> find_platforms() {
+    constexpr const char* driver_list = "OCL_ICD_FILENAMES";
+    const std::string drivers = os::variable(driver_list);
     std::vector<cl::Platform> platforms;
-    if (const cl_int status = cl::Platform::get(&platforms); status != CL_PLATFORM_NOT_FOUND_KHR) {
+    const cl_int status = cl::Platform::get(&platforms);
+    // Some ICD loaders cut this list short in place, and a child process would then see only the first driver.
+    if (os::variable(driver_list) != drivers) {
+        os::set_variable(driver_list, drivers);
+    }
+    if (status != CL_PLATFORM_NOT_FOUND_KHR) {
         check(status, "clGetPlatformIDs");
     }
+    return platforms;
+}
+
+std::vector<Device> detect_devices() {
+    watch_for_forks();
     std::vector<Device> found;
-    for (const cl::Platform& platform : platforms) {
+    for (const cl::Platform& platform : find_platforms()) {
         // A driver whose hardware is absent or broken must not hide the other drivers' devices.
         std::vector<cl::Device> handles;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &handles);

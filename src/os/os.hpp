@@ -15,6 +15,9 @@ namespace clbuf::os {
 /// What stands between the folders of a list such as PATH.
 extern const char list_separator;
 
+/// Sets an environment variable of this process, and of those that it starts. The value is UTF-8.
+void set_variable(const char* name, const std::string& value);
+
 /// The folder where this user's programs keep their caches; empty if there is none.
 std::filesystem::path user_cache_folder();
 

@@ -134,6 +134,10 @@ std::string variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
+void set_variable(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);
+}
+
 std::filesystem::path user_cache_folder() {
     // The XDG specification has programs ignore a relative path.
     if (std::filesystem::path named = variable("XDG_CACHE_HOME"); named.is_absolute()) {

@@ -146,6 +146,10 @@ std::string variable(const char* name) {
     return {value.begin(), value.end()};
 }
 
+void set_variable(const char* name, const std::string& value) {
+    SetEnvironmentVariableW(to_path(name).c_str(), to_path(value).c_str());
+}
+
 std::filesystem::path user_cache_folder() {
     return wide_variable("LOCALAPPDATA");
 }

@@ -83,8 +83,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     if (auto* const limit = static_cast<size_t*>(value); fact == CL_KERNEL_WORK_GROUP_SIZE && limit != nullptr) {
         *limit = std::min(*limit, limit_of(kernel));
     }
-    if (auto* const bytes = static_cast<cl_ulong*>(value); fact == CL_KERNEL_LOCAL_MEM_SIZE && bytes != nullptr) {
-        *bytes += mock != nullptr && *bytes > 0 ? mock->local_overhead : 0;
+    auto* const bytes = static_cast<cl_ulong*>(value);
+    if (mock != nullptr && fact == CL_KERNEL_LOCAL_MEM_SIZE && bytes != nullptr && *bytes > 0) {
+        mock->has_seen_local_memory = true;
+        *bytes += mock->local_overhead;
     }
     return status;
 }

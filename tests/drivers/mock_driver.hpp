@@ -24,6 +24,8 @@ struct MockDriver {
     /// A kernel that uses local memory needs this many bytes more, and fails to launch with over `local_memory` in all.
     std::size_t local_overhead = 0;
     std::size_t local_memory = SIZE_MAX;
+    /// Whether the real driver has said of any kernel that it uses local memory. PoCL 5 never does.
+    bool has_seen_local_memory = false;
 
     /// If it is not empty, these replace the platform's name and the driver's version in a newly described device.
     std::string platform;

@@ -25,7 +25,4 @@ std::string clbuf_command();
 /// Runs that to its end.
 Outcome run_clbuf(std::vector<std::string> arguments, const std::vector<std::string>& environment = {});
 
-/// The NAME=VALUE that lets a child process see the same OpenCL drivers as this one; empty if it needs none.
-const std::string& drivers_for_child();
-
 } // namespace clbuf::test

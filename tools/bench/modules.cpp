@@ -3,7 +3,6 @@
 #include "harness.hpp"
 
 #include "../../tests/support/files.hpp"
-#include "../../tests/support/process.hpp"
 
 #include <clbuf/clbuf.hpp>
 
@@ -129,8 +128,8 @@ double watch_ms(const Context& context) {
     const auto command = std::filesystem::canonical("/proc/self/exe").parent_path() / "../cli/clbuf";
     require(exists(command), "run --watch, which needs the clbuf command built");
     const std::string line =
-        fmt::format("echo $$; {} CLBUF_DEVICE={} exec {:?} run {:?} k --global 1 out=zeros:1 --watch 2>&1",
-                    test::drivers_for_child(), context.device().number, command.string(), file.string());
+        fmt::format("echo $$; CLBUF_DEVICE={} exec {:?} run {:?} k --global 1 out=zeros:1 --watch 2>&1",
+                    context.device().number, command.string(), file.string());
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(popen(line.c_str(), "r"), pclose);
     const auto line_with = [&](std::string_view words) {
         std::array<char, 1024> text{};
