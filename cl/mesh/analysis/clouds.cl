@@ -8,12 +8,13 @@
 INLINE bool is_beyond_rim(global const float* tree, global const float* cloud, uint k, float3 from, float3 along,
                           float height) {
     BvhNearPoint nearest[BVH_MAX_NEAREST];
-    bvh_nearest_points(tree, from, k, INFINITY, nearest);
-    const float radius = nearest[k - 1].distance;
     const float length = length_of(along);
-    if (!(length > 0.5f * radius)) {
+    // The usual gap is half the neighbourhood's radius. Most offsets are shorter, which so small a search soon shows.
+    bvh_nearest_points(tree, from, k, 2 * length, nearest);
+    if (nearest[k - 1].index == BVH_MISS || !(length > 0)) {
         return false;
     }
+    const float radius = nearest[k - 1].distance;
     if (length > larger(radius, fabs(height))) {
         return true;
     }
