@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 
 AMPLITUDE = 0.005  # of the diagonal
+CORES = sorted(os.sched_getaffinity(0))
 IS_COARSE = "coarse" in sys.argv[3:]
 SKULL = Path(os.environ["CLBUF_TEST_MESHES"]).resolve() / ("skull_lowres.obj" if IS_COARSE else "skull.obj")
 LINES = SKULL.read_text(encoding="ascii").splitlines(keepends=True)
@@ -61,21 +62,22 @@ def require(is_right: bool, work: str) -> None:
         sys.exit(f"wrong result: {work}")
 
 
-def time_ranks(program: str, arguments: list[str], ranks: int) -> float:
-    """Each rank gets four cores of this machine, and the ranks talk through shared memory."""
-    cores = sorted(os.sched_getaffinity(0))
+def time_ranks(program: str, scans: list[str], ranks: int) -> float:
+    """Each rank gets a quarter of this machine's cores, or one, and the ranks talk through shared memory."""
+    share = max(len(CORES) // 4, 1)
     words = ["mpirun", "--bind-to", "none", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
              "--mca", "oob_tcp_if_include", "lo"]
     for rank in range(ranks):
-        own = ",".join(map(str, cores[4 * rank:4 * rank + 4]))
-        words += ["-n", "1", "taskset", "-c", own, program, *arguments, "--out", f"ranks{ranks}.csv", ":"]
-    return timed(f"batch --align, {ranks} x 4 cores", words[:-1], 1)
+        own = ",".join(map(str, CORES[share * rank:share * (rank + 1)]))
+        words += ["-n", "1", "taskset", "-c", own, program, "batch", *scans, "--align", "--out", f"ranks{ranks}.csv", ":"]
+    output_of([word for word in words[:-1] if word not in scans[2:]])  # Other core counts need other builds.
+    return timed(f"batch --align, {ranks} x {share} cores", words[:-1], 1)
 
 
 def run(build: Path, count: int, works: list[str]) -> None:
     clbuf = str(build / "tools/cli/clbuf")
     scans = [f"{number}.obj" for number in range(count)]
-    with multiprocessing.Pool(len(os.sched_getaffinity(0))) as pool:
+    with multiprocessing.Pool(len(CORES)) as pool:
         pool.starmap(write_scan, enumerate(scans))
     pair = json.loads(output_of([clbuf, "compare", scans[1], scans[0], "--align", "--json"]))
     print(pair["device"], f"{count} scans", sep=", ", flush=True)
@@ -103,9 +105,12 @@ def run(build: Path, count: int, works: list[str]) -> None:
         require(json.loads(output_of([clbuf, "symmetry", str(SKULL), "--json"]))["best_fit"]["overlap"] > 0.9, "symmetry")
         timed("symmetry of the skull", [clbuf, "symmetry", str(SKULL)], 3)
     if "mpi" in works:
-        one, four = (time_ranks(str(build / "tools/cli/mpi/clbuf-mpi"), ["batch", *scans, "--align"], n) for n in (1, 4))
-        require(Path("ranks1.csv").read_bytes() == Path("ranks4.csv").read_bytes(), "mpi")
-        print(f"  4 ranks over 1: {one / four:.2f}x | target 3.5x: {'met' if one / four >= 3.5 else 'MISSED'}")
+        ranks = min(len(CORES), 4)
+        one, all_ranks = (time_ranks(str(build / "tools/cli/mpi/clbuf-mpi"), scans, n) for n in (1, ranks))
+        require(Path("ranks1.csv").read_bytes() == Path(f"ranks{ranks}.csv").read_bytes(), "mpi")
+        gain = one / all_ranks
+        verdict = f" | target 3.5x: {'met' if gain >= 3.5 else 'MISSED'}" if ranks == 4 else ""
+        print(f"  {ranks} ranks over 1: {gain:.2f}x{verdict}")
 
 
 if __name__ == "__main__":
