@@ -86,7 +86,7 @@ Finding search_once(const Scan& moving, const Scan& fixed, const AlignOptions& o
         // A left bone fits a right one loosely. Its mirror image is no better than itself if it is symmetric.
         if (best.agreement.score() < 5 && finding.alignment.outcome != AlignOutcome::local_minimum) {
             const Candidate image = judge.measured({search.mirror_image(best, {.stop = monitor.stop})}).front();
-            if (image.agreement.score() > 2.5 * best.agreement.score() && image.agreement.support() > 0.75) {
+            if (is_mirrored(best.agreement, image.agreement)) {
                 finding.alignment.outcome = AlignOutcome::mirrored;
                 break;
             }

@@ -72,6 +72,12 @@ bool could_be_chance(const Agreement& fit) {
 
 } // namespace
 
+bool is_mirrored(const Agreement& fit, const Agreement& image) {
+    // Two subjects of a symmetric kind fit well, and by chance one's small asymmetries can mirror the other's.
+    const double least_gain = std::lerp(2.5, 8, std::clamp(fit.score() - 2, 0.0, 1.0));
+    return image.score() > least_gain * fit.score() && image.support() > 0.75;
+}
+
 std::vector<Candidate> Judge::measured(std::vector<Candidate> candidates) {
     const std::size_t count = std::min(matcher_.samples().size(), judged_samples);
     std::vector<Pose> poses;

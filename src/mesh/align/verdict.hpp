@@ -7,6 +7,10 @@ namespace clbuf::mesh::alignment {
 /// A rival pose must score at least this share of the best one's to put it in doubt.
 constexpr double rival_share = 0.72;
 
+/// Whether the mirror `image` of the probe agrees so much better than its best `fit` that the two are of opposite
+/// hands.
+bool is_mirrored(const Agreement& fit, const Agreement& image);
+
 /// Weighs poses against each other.
 class Judge {
 public:

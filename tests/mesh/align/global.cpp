@@ -154,6 +154,16 @@ TEST_CASE("a shape that is almost its own mirror image is not taken for it") {
     CHECK(outcome_of(transformed(bowl, mirror), bowl) == "mirrored");
 }
 
+TEST_CASE("two subjects whose slight asymmetries happen to be opposite still align") {
+    const auto subject = [](double asymmetry, double trait) {
+        return sheet(30, -0.5, [=](double x, double y) {
+            const double shared = 0.15 * std::cos(9 * x) * std::sin(7 * y * y) + 0.4 * x * x;
+            return shared + asymmetry * std::sin(20 * x) + trait * std::cos(15 * y);
+        });
+    };
+    CHECK(outcome_of(subject(0.009, 0), subject(-0.009, 0.003)) == "converged");
+}
+
 TEST_CASE("a shifted copy of a flat part is brought to coincide") {
     const Mesh plate = slice(slice(flat_sheet(30, 0, 0), {1, 2, 0}, 0, 0.8), {3, -1, 0}, 0.1, 1);
     const Transform shift{.translation = {0.05, 0.03, 0}};
