@@ -13,6 +13,8 @@
 
 typedef struct {
     uint is_watertight;
+    /// If so, a negative winding number lies in two cavities, and not in a lobe that is turned inside out.
+    uint cavities_overlap;
     /// No point farther than this from the one before it takes its number over.
     float longest_step;
     /// A point nearer than this to the surface might be on either side of it, and passes its number to no other.
@@ -116,6 +118,6 @@ kernel void find_inside(global const float* tree, global const char* weights, Wi
             hit.distance > larger(rules.least_clearance, 0x1p-18f * bvh_largest_magnitude(point))) {
             add_anchor(&anchors, point, hit.distance, winding);
         }
-        is_inside[source] = winding != 0;
+        is_inside[source] = rules.cavities_overlap ? winding > 0 : winding != 0;
     }
 }

@@ -79,6 +79,9 @@ struct Orientation {
     /// Whether sheets make up a third of the area, strays aside, or one has more triangles than all the solids.
     /// Anything less is taken for debris, which gives no sign to a distance.
     bool has_sheets = false;
+    /// If so, a negative winding number is that of two cavities, and outside. Otherwise it is that of a lobe which is
+    /// turned inside out, and inside.
+    bool cavities_overlap = false;
 };
 
 /// A mesh or point cloud on the device. Each derived quantity is computed there when it is first asked for, and kept.

@@ -227,7 +227,8 @@ std::vector<bool> PiecedSolid::contains(std::span<const Point> points, const Mon
             std::ranges::transform(part, found.download(), part.begin(), std::plus());
         }
     });
-    std::transform(sums.begin(), sums.end(), is_inside.begin(), [&](int sum) { return 2 * std::abs(sum) > rays; });
+    std::transform(sums.begin(), sums.end(), is_inside.begin(),
+                   [&](int sum) { return 2 * (verdicts_.cavities_overlap ? sum : std::abs(sum)) > rays; });
     return is_inside;
 }
 

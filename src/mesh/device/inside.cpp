@@ -5,7 +5,7 @@ namespace {
 
 /// cl/mesh/device/inside.cl describes it.
 struct WindingRules {
-    std::uint32_t is_watertight;
+    std::uint32_t is_watertight, cavities_overlap;
     float longest_step, least_clearance;
 };
 
@@ -26,8 +26,8 @@ void find_inside(const DeviceMesh& mesh, const In<float>& points, const In<std::
     const Orientation& orientation = mesh.orientation();
     const auto diagonal = static_cast<float>(mesh.core_bounds().diagonal());
     // Short steps keep the harm of one that slips through a hole to the hole's own surroundings.
-    const WindingRules rules{orientation.is_watertight ? 1U : 0U, diagonal / (orientation.is_watertight ? 4.0F : 64.0F),
-                             2e-6F * diagonal};
+    const WindingRules rules{orientation.is_watertight ? 1U : 0U, orientation.cavities_overlap ? 1U : 0U,
+                             diagonal / (orientation.is_watertight ? 4.0F : 64.0F), 2e-6F * diagonal};
     context.cached<InsideKernels>().find_inside(bvh::shared_range(context, points.count()), mesh.bvh().data(),
                                                 orientation.weights, rules, points, order, hits, points.count(),
                                                 mesh.positions(), mesh.welded_triangles(), mesh.neighbours().across,

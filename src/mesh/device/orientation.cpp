@@ -53,6 +53,12 @@ struct Enclosure {
     bool encloses(bool is_open) const { return is_open ? share() > least_enclosure : met > 0; }
 };
 
+struct Cavities {
+    /// Whether each group of bodies is one.
+    std::vector<bool> groups;
+    bool overlap = false;
+};
+
 class Jury {
 public:
     Jury(const Context& context, std::span<const Body> bodies, const Bounds& core, const PieceTour& tour)
@@ -62,17 +68,18 @@ public:
         send_probes(scale);
         follow_majorities();
         dismiss_copies();
-        find_senses(cast());
+        find_senses(cast(rules_));
         pool_sheets();
         BodyVerdicts verdicts{.has_sheets = sheets_matter()};
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
             rules_[body].counts = senses_[body] != 0 ? 1 : 0;
         }
 
-        const std::vector<bool> is_cavity = find_cavities();
+        const Cavities cavities = find_cavities();
+        verdicts.cavities_overlap = cavities.overlap;
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
             if (BodyRule& rule = rules_[body]; rule.counts != 0) {
-                rule.facing *= is_cavity[body] ? -senses_[body] : senses_[body];
+                rule.facing *= cavities.groups[rule.group] ? -senses_[body] : senses_[body];
                 verdicts.solids += rule.group == body ? 1 : 0;
                 verdicts.is_watertight = verdicts.is_watertight && bodies_[body].is_open == 0;
             }
@@ -147,9 +154,9 @@ private:
         }
     }
 
-    /// The probes with their crossings beyond `clearance`, under the present rules.
-    std::vector<Probe> cast(double clearance = 0) const {
-        const BufferGPU<BodyRule> rules(context_, rules_);
+    /// The probes with their crossings beyond `clearance`, among the bodies that count.
+    std::vector<Probe> cast(const std::vector<BodyRule>& body_rules, double clearance = 0) const {
+        const BufferGPU<BodyRule> rules(context_, body_rules);
         BufferGPU<Probe> probes(context_, probes_, {.name = "probes"});
         tour_([&](const LabelledPiece& piece) {
             kernels_.cast_probes(bvh::shared_range(context_, probes.count()), piece.mesh.bvh().data(), piece.labels,
@@ -195,7 +202,7 @@ private:
         if (sheets < 2) {
             return;
         }
-        const std::vector<Probe> as_stored = cast();
+        const std::vector<Probe> as_stored = cast(rules_);
         const double share = enclosures(as_stored)[pool_].share();
         find_senses(as_stored);
         if (share > 0.95) {
@@ -204,8 +211,8 @@ private:
         // Some may face the wrong way. The clearance keeps two scans of one surface from passing for a thin solid.
         const double clearance = core_.diagonal() / 200;
         const std::vector<BodyRule> stored_rules = rules_;
-        turn_by_parity(cast(clearance));
-        if (const std::vector<Probe> turned = cast(clearance);
+        turn_by_parity(cast(rules_, clearance));
+        if (const std::vector<Probe> turned = cast(rules_, clearance);
             enclosures(turned)[pool_].share() > std::max(share + 0.02, 0.85)) {
             find_senses(turned);
         } else {
@@ -243,30 +250,59 @@ private:
         return 2 * areas[0] >= areas[1] || triangles[0] > triangles[1];
     }
 
-    /// A cavity is a solid that is wholly surrounded by what the others, which face the opposite way, enclose.
-    std::vector<bool> find_cavities() const {
-        const bool is_mixed = std::ranges::count(senses_, 1) > 0 && std::ranges::count(senses_, -1) > 0;
-        if (!is_mixed) {
-            return std::vector<bool>(bodies_.size());
+    /// For each group, the share of its probes that start in what the others, which face the opposite way, enclose.
+    std::vector<double> buried_shares(const std::vector<BodyRule>& rules) const {
+        std::vector<double> buried(bodies_.size());
+        std::vector<double> counts(bodies_.size());
+        for (const Probe& probe : cast(rules)) {
+            const BodyRule& rule = rules[probe.body];
+            const int sense = senses_[probe.body];
+            const int around = probe.agreement * rule.facing * sense > 0 ? probe.others_ahead : probe.others_behind;
+            buried[rule.group] += around * sense < 0 ? 1 : 0;
+            ++counts[rule.group];
+        }
+        std::ranges::transform(buried, counts, buried.begin(),
+                               [](double part, double all) { return part / std::max(all, 1.0); });
+        return buried;
+    }
+
+    /// Marks the groups that are wholly buried. Cavities that overlap open into each other, so each is buried only in
+    /// part, but wholly once the others of its own sense are set aside.
+    Cavities find_cavities() const {
+        Cavities cavities{std::vector<bool>(bodies_.size())};
+        if (std::ranges::count(senses_, 1) == 0 || std::ranges::count(senses_, -1) == 0) {
+            return cavities;
         }
         bool has_holes = false;
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
             has_holes = has_holes || (senses_[body] != 0 && bodies_[body].is_open != 0);
         }
-        // One probe in 300 may miss by chance, and one in seven where rays can leak out through holes.
-        const double miss_weight = has_holes ? 6 : 300;
-        std::vector<double> balance(bodies_.size());
-        for (const Probe& probe : cast()) {
-            const BodyRule& rule = rules_[probe.body];
-            const int sense = senses_[probe.body];
-            const int around = probe.agreement * rule.facing * sense > 0 ? probe.others_ahead : probe.others_behind;
-            balance[rule.group] += around * sense < 0 ? 1 : -miss_weight;
+        // One probe in 300 may err by chance, and one in seven where rays can leak out through holes.
+        const double slack = has_holes ? 1.0 / 7 : 1.0 / 301;
+        const std::vector<double> buried = buried_shares(rules_);
+        std::map<int, std::vector<double>> buried_alone;
+        for (std::size_t group = 0; group < bodies_.size(); ++group) {
+            cavities.groups[group] = buried[group] > 1 - slack;
+            if (cavities.groups[group] || buried[group] < 4 * slack) {
+                continue;
+            }
+            const int sense = senses_[group];
+            if (!buried_alone.contains(sense)) {
+                buried_alone[sense] = buried_shares(rules_without(sense));
+            }
+            if (buried_alone[sense][group] > 1 - slack) {
+                cavities.groups[group] = cavities.overlap = true;
+            }
         }
-        std::vector<bool> is_cavity(bodies_.size());
+        return cavities;
+    }
+
+    std::vector<BodyRule> rules_without(int sense) const {
+        std::vector<BodyRule> rules = rules_;
         for (std::size_t body = 0; body < bodies_.size(); ++body) {
-            is_cavity[body] = balance[rules_[body].group] > 0;
+            rules[body].counts = senses_[body] == -sense ? 1 : 0;
         }
-        return is_cavity;
+        return rules;
     }
 
     Context context_;
@@ -298,7 +334,8 @@ Orientation orient(const LabelledPiece& piece, const BodyVerdicts& verdicts) {
                        {context, count, uninitialized, {.name = "winding weights"}},
                        verdicts.solids,
                        verdicts.is_watertight,
-                       verdicts.has_sheets};
+                       verdicts.has_sheets,
+                       verdicts.cavities_overlap};
     context.cached<OrientKernels>().apply_rules(bvh::shared_range(context, count), piece.mesh.positions(),
                                                 piece.mesh.triangles(), piece.mesh.neighbours().originals, piece.labels,
                                                 piece.agreement, count, BufferGPU<BodyRule>(context, verdicts.rules),

@@ -26,12 +26,13 @@ struct BodyRule {
     std::uint32_t counts;
 };
 
-/// Which way each body faces, and which are solids. The last three are as in Orientation.
+/// Which way each body faces, and which are solids. The last four are as in Orientation.
 struct BodyVerdicts {
     std::vector<BodyRule> rules;
     std::size_t solids = 0;
     bool is_watertight = true;
     bool has_sheets = false;
+    bool cavities_overlap = false;
 };
 
 /// `core` and `whole` are the mesh's bounds without and with its strays, relative to the pieces' origin.

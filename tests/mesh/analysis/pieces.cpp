@@ -68,6 +68,9 @@ TEST_CASE("solids that do not fit the budget keep their signs") {
     const Mesh overlapping = joined({reversed(ball(50)), transformed(ball(30), {.translation = {0.9, 0.1, 0}}),
                                      transformed(cube(0.2), {.translation = {-0.5, 0, 0}})});
     check_pieces(transformed(ball(20), motion(20, {1, 2, 3}, {0.1, 0, 0}, 0.95)), overlapping);
+    const Mesh cavity = reversed(cube(0.3));
+    check_pieces(transformed(ball(20), {.scale = 0.25}),
+                 joined({ball(50), cavity, transformed(cavity, {.translation = {0.2, 0.1, 0.1}})}));
 }
 
 TEST_CASE("huge faces and point clouds are measured in pieces too") {

@@ -109,6 +109,20 @@ TEST_CASE("a cavity is outside, and what lies in it is inside again") {
     check_as_given(joined({with_holes(ball(10), 40), reversed(cube(0.4))}));
 }
 
+TEST_CASE("cavities that overlap are one hollow") {
+    const Mesh block = unit_box({0, 0, 0}, 2);
+    const Mesh hollowed = joined(
+        {block, reversed(box({0.3, 0.3, 0.3}, {1.2, 1.7, 1.7})), reversed(box({0.8, 0.6, 0.6}, {1.7, 1.4, 1.4}))});
+    // The same hollow, from parts that only touch.
+    const Mesh clean = joined(
+        {block, reversed(box({0.3, 0.3, 0.3}, {1.2, 1.7, 1.7})), reversed(box({1.2, 0.6, 0.6}, {1.7, 1.4, 1.4}))});
+    check_inside(hollowed, clean);
+    check_inside(reversed(hollowed), clean);
+    // A body that reaches out of the block is still a solid.
+    const Mesh peg = box({1.8, 0.5, 0.5}, {2.5, 1, 1});
+    check_inside(joined({hollowed, reversed(peg)}), joined({clean, peg}));
+}
+
 TEST_CASE("duplicate and two-sided faces change no sign") {
     check_inside(with_faces_of(first_box, {{}, {first_box.triangles[4]}}), first_box);
     check_inside(with_faces_of(reversed({first_box.vertices, {first_box.triangles[4]}}), first_box), first_box);
