@@ -27,7 +27,7 @@ public:
     Entry();
     Entry(const Entry&) = delete;
     Entry& operator=(const Entry&) = delete;
-    ~Entry();
+    ~Entry(); // NOLINT(bugprone-exception-escape): only a lack of memory can make passing on the log throw.
 };
 
 using Entering = py::call_guard<Entry>;

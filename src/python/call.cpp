@@ -110,7 +110,7 @@ Entry::Entry() {
     ++interpreter().busy;
 }
 
-Entry::~Entry() { // NOLINT(bugprone-exception-escape): as for pass_on_messages.
+Entry::~Entry() { // NOLINT(bugprone-exception-escape): see the declaration.
     pass_on_messages();
     --interpreter().busy;
 }

@@ -70,7 +70,7 @@ TEST_CASE("solids that do not fit the budget keep their signs") {
     check_pieces(transformed(ball(20), motion(20, {1, 2, 3}, {0.1, 0, 0}, 0.95)), overlapping);
     const Mesh cavity = reversed(cube(0.3));
     check_pieces(transformed(ball(20), {.scale = 0.25}),
-                 joined({ball(50), cavity, transformed(cavity, {.translation = {0.2, 0.1, 0.1}})}));
+                 joined({ball(60), cavity, transformed(cavity, {.translation = {0.2, 0.1, 0.1}})}));
 }
 
 TEST_CASE("huge faces and point clouds are measured in pieces too") {
